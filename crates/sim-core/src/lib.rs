@@ -1,0 +1,82 @@
+//! A deterministic discrete-event simulator of message-passing networks.
+//!
+//! Write a node as a [`Process`] (asynchronous) or a [`RoundProcess`] (lock step), describe the
+//! run in a [`Scenario`], and call [`simulate`] or [`simulate_rounds`].
+//!
+//! ```
+//! use ringleader_sim_core::{Context, NodeId, Port, Process, Scenario, Topology, simulate};
+//!
+//! /// Passes a counter round the ring until it reaches ten.
+//! struct Relay;
+//!
+//! impl Process for Relay {
+//!     type Message = u32;
+//!     type Timer = ();
+//!     type Decision = ();
+//!
+//!     fn start(&mut self, ctx: &mut impl Context<Self>) {
+//!         ctx.send(Port::NEXT, 1);
+//!     }
+//!
+//!     fn receive(&mut self, _: Port, hops: u32, ctx: &mut impl Context<Self>) {
+//!         if hops < 10 { ctx.send(Port::NEXT, hops + 1) } else { ctx.decide(()) }
+//!     }
+//! }
+//!
+//! let ring = Topology::Ring.build(4, 0)?;
+//! let starts = [(0, NodeId::new(0))];
+//! let report = simulate(Scenario::new(&ring).starts(&starts), None, |_| Relay);
+//! assert_eq!(report.totals().messages(), 10);
+//! assert_eq!(report.decisions(), [None, None, Some(()), None]);
+//! # Ok::<(), ringleader_sim_core::Invalid>(())
+//! ```
+//!
+//! # The order of events
+//!
+//! Time is an integer tick. Events run in order of (tick, order of scheduling), and starts are
+//! scheduled first, in node order. Messages and timers take at least one tick.
+
+mod delay;
+mod engine;
+mod host;
+mod ids;
+mod network;
+mod node;
+mod observer;
+mod process;
+mod queue;
+mod random;
+mod report;
+mod rounds;
+mod scenario;
+mod spelling;
+mod topology;
+
+pub use delay::{Delay, DelayPer, Order};
+pub use engine::simulate;
+pub use ids::{NodeId, Port, Ports, Tick, Uid};
+pub use network::Network;
+pub use node::Node;
+pub use observer::{Event, Happening, Observer, Payload, Traffic};
+pub use process::{Context, Process};
+pub use report::{Abort, Report, Totals};
+pub use rounds::{Inbox, Round, RoundProcess, simulate_rounds};
+pub use scenario::Scenario;
+pub use spelling::Invalid;
+pub use topology::Topology;
+
+/// What the other Ringleader crates build on. It is no part of the public interface, and changes
+/// without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::delay::{DELAY_QUANTILE, ticks};
+    pub use crate::engine::{Engine, Stepper};
+    pub use crate::host::{Host, Machine, Plain};
+    pub use crate::network::{Hop, Parts, Survivors};
+    pub use crate::node::Grants;
+    pub use crate::queue::Queue;
+    pub use crate::random::{Purpose, Stream};
+    pub use crate::report::abort;
+    pub use crate::rounds::{RoundEngine, Synchronized};
+    pub use crate::spelling::{Call, Form, Spelled, fold, integer, nearest, real};
+}

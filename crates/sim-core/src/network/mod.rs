@@ -1,0 +1,18 @@
+//! Networks of directed links, and what can be computed about them.
+
+mod diameter;
+mod parts;
+mod survivors;
+mod wiring;
+
+pub use parts::Parts;
+pub use survivors::Survivors;
+pub use wiring::{Hop, Network};
+
+impl Network {
+    /// The exact diameter in hops, computed once. The network must be strongly connected.
+    #[doc(hidden)]
+    pub fn diameter(&self) -> u32 {
+        *self.known_diameter.get_or_init(|| diameter::exact(self))
+    }
+}

@@ -1,0 +1,81 @@
+//! Watching a run without changing it.
+
+use std::fmt::Debug;
+
+use crate::ids::{NodeId, Port, Tick, Uid};
+
+/// Sees every event of a run whose processes decide on values of type `D`.
+pub trait Observer<D> {
+    /// Called for each event, in order. What a handler does follows the event that called it.
+    fn observe(&mut self, event: &Event<'_, D>);
+}
+
+/// One thing that happened at one node.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Event<'a, D> {
+    /// When.
+    pub tick: Tick,
+    /// Where.
+    pub node: NodeId,
+    /// What.
+    pub happening: Happening<'a, D>,
+}
+
+/// The kinds of [`Event`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Happening<'a, D> {
+    /// The node was asked to start.
+    Start,
+    /// It sent a message.
+    #[non_exhaustive]
+    Send {
+        /// The node at the other end of the link.
+        to: NodeId,
+        /// When the message is due there, or `None` if the link loses it.
+        arrival: Option<Tick>,
+        /// How it is counted.
+        traffic: Traffic,
+        /// The message.
+        payload: Payload<'a>,
+    },
+    /// It received a message.
+    #[non_exhaustive]
+    Receive {
+        /// The port that the message arrived on.
+        port: Port,
+        /// The message.
+        payload: Payload<'a>,
+    },
+    /// A message reached it after it had crashed.
+    Discard(Payload<'a>),
+    /// One of its timers fired.
+    Timer(&'a dyn Debug),
+    /// It decided.
+    Decide(&'a D),
+    /// It crashed.
+    Crash,
+}
+
+/// A message, as an observer sees it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Payload<'a> {
+    /// The message itself.
+    pub message: &'a dyn Debug,
+    /// The uid that it carries, if its process names one.
+    pub uid: Option<Uid>,
+}
+
+/// The counters that a message may go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Traffic {
+    /// The protocol's work towards a decision.
+    Work,
+    /// The news of a decision.
+    Announcement,
+    /// An adapter's own message, such as an empty envelope or a heartbeat.
+    Control,
+}

@@ -1,0 +1,60 @@
+//! The asynchronous interface.
+
+use std::fmt::Debug;
+
+use crate::ids::{Port, Ports, Tick, Uid};
+
+/// The state and rules of one node in an asynchronous network.
+pub trait Process: Sized + 'static {
+    /// What it sends. Smaller is faster: eight bytes or fewer is best.
+    type Message: Clone + Debug;
+    /// What tells its timers apart; `()` if it needs none.
+    type Timer: Debug;
+    /// What it decides on.
+    type Decision: Clone + PartialEq + Debug;
+
+    /// Called once at an initiator's start time, which may come after messages have arrived.
+    fn start(&mut self, ctx: &mut impl Context<Self>);
+
+    /// Called when `message` arrives on `port`.
+    fn receive(&mut self, port: Port, message: Self::Message, ctx: &mut impl Context<Self>);
+
+    /// Called when a timer fires.
+    fn timer(&mut self, timer: Self::Timer, ctx: &mut impl Context<Self>) {
+        let _ = (timer, ctx);
+    }
+
+    /// The uid that `message` carries. Diagrams colour arrows by it; it changes no result.
+    fn carried_uid(message: &Self::Message) -> Option<Uid> {
+        let _ = message;
+        None
+    }
+}
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+}
+
+/// What a [`Process`] can do. Only the simulator implements it.
+pub trait Context<P: Process>: sealed::Sealed {
+    /// Sends `message` on `port`. Naming a port that the node lacks ends the run.
+    fn send(&mut self, port: Port, message: P::Message);
+
+    /// Sends like [`send`](Self::send), but counts the message as the news of a decision.
+    fn announce(&mut self, port: Port, message: P::Message);
+
+    /// Has `timer` fire after `ticks` ticks, or after one if that is 0.
+    fn set_timer(&mut self, ticks: Tick, timer: P::Timer);
+
+    /// Records the node's decision. The node goes on receiving.
+    fn decide(&mut self, decision: P::Decision);
+
+    /// A uniform random number below `bound`, which must not be 0.
+    fn random_below(&mut self, bound: u64) -> u64;
+
+    /// The ports that the node can send on.
+    fn ports(&self) -> Ports;
+
+    /// The current tick.
+    fn now(&self) -> Tick;
+}

@@ -1,0 +1,136 @@
+//! The event queue: events leave in order of (tick, order of scheduling), a tick at a time.
+//!
+//! Three stores share the work, and all the events of one tick are always in the same one:
+//!
+//! - the *front* takes the first tick scheduled into an empty queue, so a constant delay or a
+//!   lone token never pays for a search;
+//! - the [`Wheel`] has a slot for each tick before the horizon;
+//! - the [`Radix`] heap holds the rest, however far off.
+
+mod radix;
+mod wheel;
+
+use std::mem;
+
+use crate::ids::Tick;
+use radix::Radix;
+use wheel::{SLOTS, Wheel};
+
+/// The horizon moves in steps of half the wheel, so a delay below this never leaves the wheel.
+const BLOCK: Tick = SLOTS as Tick / 2;
+
+/// Pending events. Each must be scheduled after the last tick that was popped, and after 0.
+#[derive(Debug)]
+pub struct Queue<E> {
+    /// The tick that the front holds, or 0.
+    front_tick: Tick,
+    front_first: Option<E>,
+    front_rest: Vec<E>,
+    is_empty: bool,
+    now: Tick,
+    /// The last tick that belongs to the wheel.
+    horizon: Tick,
+    wheel: Wheel<E>,
+    far: Radix<E>,
+}
+
+impl<E> Default for Queue<E> {
+    fn default() -> Self {
+        Self {
+            front_tick: 0,
+            front_first: None,
+            front_rest: Vec::new(),
+            is_empty: true,
+            now: 0,
+            horizon: horizon(0),
+            wheel: Wheel::default(),
+            far: Radix::new(BLOCK.ilog2()),
+        }
+    }
+}
+
+#[inline]
+fn horizon(now: Tick) -> Tick {
+    (now | (BLOCK - 1)).saturating_add(BLOCK)
+}
+
+impl<E> Queue<E> {
+    /// Empties the queue and returns to tick 0, keeping its storage.
+    pub fn reset(&mut self) {
+        let mut rest = Vec::new();
+        while self.pop(&mut rest).is_some() {
+            rest.clear();
+        }
+        (self.now, self.horizon) = (0, horizon(0));
+        self.far.rewind();
+    }
+
+    /// Schedules `event` for tick `at`.
+    #[inline(always)]
+    pub fn push(&mut self, at: Tick, event: E) {
+        debug_assert!(at > self.now);
+        if at == self.front_tick {
+            self.front_rest.push(event);
+        } else if self.is_empty {
+            (self.is_empty, self.front_tick) = (false, at);
+            self.front_first = Some(event);
+        } else {
+            self.store(at, event);
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, at: Tick, event: E) {
+        if at <= self.horizon {
+            self.wheel.push(at, event);
+        } else {
+            self.far.push(at, event);
+        }
+    }
+
+    /// Takes the earliest tick and its first event. Its other events go to `rest`, which must be
+    /// empty.
+    #[inline(always)]
+    pub fn pop(&mut self, rest: &mut Vec<E>) -> Option<(Tick, E)> {
+        if self.front_tick != 0 {
+            if self.wheel.is_empty() && self.far.is_empty() {
+                self.now = mem::take(&mut self.front_tick);
+                (self.is_empty, self.horizon) = (true, horizon(self.now));
+                if !self.front_rest.is_empty() {
+                    mem::swap(rest, &mut self.front_rest);
+                }
+                return self.front_first.take().map(|first| (self.now, first));
+            }
+            self.spill_front();
+        }
+        if self.wheel.is_empty() {
+            self.now = self.far.earliest()?;
+            self.move_horizon();
+        }
+        let (tick, first) = self.wheel.pop(self.now, rest)?;
+        self.now = tick;
+        if horizon(tick) != self.horizon {
+            self.move_horizon();
+        }
+        self.is_empty = self.wheel.is_empty() && self.far.is_empty();
+        Some((tick, first))
+    }
+
+    #[inline(never)]
+    fn spill_front(&mut self) {
+        let at = mem::take(&mut self.front_tick);
+        let mut rest = mem::take(&mut self.front_rest);
+        for event in self.front_first.take().into_iter().chain(rest.drain(..)) {
+            self.store(at, event);
+        }
+        self.front_rest = rest;
+    }
+
+    #[inline]
+    fn move_horizon(&mut self) {
+        self.horizon = horizon(self.now);
+        if !self.far.is_empty() {
+            self.far.drain_until(self.horizon, |at, event| self.wheel.push(at, event));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Seeded streams, and the samplers over their raw words.
+//!
+//! Stored rows depend on every draw made here, so the samplers are the project's own and use
+//! `libm`: other crates change theirs between releases, and platform maths differs between
+//! processors. Test vectors pin them.
+
+mod ziggurat;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// What a stream is for. The number is the ChaCha stream's, so it can never change.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    /// Drawing a random graph.
+    Topology = 0,
+    /// Shuffling uids.
+    Uids = 1,
+    /// Choosing initiators.
+    Initiators = 2,
+    /// Drawing start times.
+    Starts = 3,
+    /// Drawing link delays.
+    Delays = 4,
+    /// Losing messages.
+    Loss = 5,
+    /// The algorithm's own coins.
+    Coins = 6,
+    /// Drawing crash times.
+    Crashes = 7,
+    /// Searching among arrangements.
+    Search = 8,
+}
+
+/// One ChaCha8 stream of a seed. It costs next to nothing until the first draw.
+#[derive(Clone, Debug)]
+pub struct Stream(ChaCha8Rng);
+
+impl Stream {
+    /// The stream whose key is `seed` in little-endian order, padded with zeros.
+    pub fn new(seed: u64, purpose: Purpose) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        let mut generator = ChaCha8Rng::from_seed(key);
+        generator.set_stream(purpose as u64);
+        Self(generator)
+    }
+
+    /// Whether anything has been drawn.
+    pub fn is_used(&self) -> bool {
+        self.0.get_word_pos() > 0
+    }
+
+    /// 64 random bits.
+    #[inline]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A uniform integer below `bound`, by Lemire's multiplication with rejection.
+    ///
+    /// # Panics
+    /// If `bound` is 0.
+    #[inline]
+    pub fn below(&mut self, bound: u64) -> u64 {
+        assert!(bound > 0, "no number is below 0");
+        let Ok(small) = u32::try_from(bound) else { return self.below_large(bound) };
+        loop {
+            let product = u64::from(self.0.next_u32()) * bound;
+            if product as u32 >= small || product as u32 >= small.wrapping_neg() % small {
+                return product >> 32;
+            }
+        }
+    }
+
+    fn below_large(&mut self, bound: u64) -> u64 {
+        loop {
+            let product = u128::from(self.word()) * u128::from(bound);
+            if product as u64 >= bound || product as u64 >= bound.wrapping_neg() % bound {
+                return (product >> 64) as u64;
+            }
+        }
+    }
+
+    /// A uniform index into `len` items.
+    #[inline]
+    pub fn index(&mut self, len: usize) -> usize {
+        self.below(len as u64) as usize
+    }
+
+    /// A uniform integer from `low` to `high`, both included.
+    #[inline]
+    pub fn between(&mut self, low: u64, high: u64) -> u64 {
+        match (high - low).checked_add(1) {
+            Some(count) => low + self.below(count),
+            None => self.word(),
+        }
+    }
+
+    /// A uniform number in (0, 1], in steps of 2⁻⁵³.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        ((self.word() >> 11) + 1) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Puts a uniform selection of `count` items, in uniform order, at the front (Fisher–Yates).
+    pub fn shuffle_front<T>(&mut self, items: &mut [T], count: usize) {
+        for i in 0..count.min(items.len().saturating_sub(1)) {
+            items.swap(i, i + self.index(items.len() - i));
+        }
+    }
+
+    /// Puts `items` in uniform order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.shuffle_front(items, items.len());
+    }
+
+    /// An exponential number with mean 1.
+    #[inline]
+    pub fn exponential(&mut self) -> f64 {
+        ziggurat::exponential(&mut || self.word())
+    }
+
+    /// A standard normal number.
+    #[inline]
+    pub fn normal(&mut self) -> f64 {
+        ziggurat::normal(&mut || self.word())
+    }
+}

@@ -1,0 +1,151 @@
+//! The lock-step interface.
+
+use std::fmt::Debug;
+
+use crate::ids::{Port, Ports, Uid};
+use crate::observer::Traffic;
+use crate::random::Stream;
+use crate::report::{Abort, abort};
+
+/// The state and rules of one node in a network that runs in rounds.
+///
+/// In each round every node sends, and then receives all that was sent to it in that round.
+/// Rounds go on until every node has called [`Round::halt`].
+pub trait RoundProcess: Sized + 'static {
+    /// What it sends.
+    type Message: Clone + Debug;
+    /// What it decides on.
+    type Decision: Clone + PartialEq + Debug;
+
+    /// Called at each initiator before round 1. The other nodes join the rounds without it.
+    fn start(&mut self, round: &mut Round<'_, Self>) {
+        let _ = round;
+    }
+
+    /// The first half of a round.
+    fn send(&mut self, round: &mut Round<'_, Self>);
+
+    /// The second half. A message sent here leaves in the next round.
+    fn receive(&mut self, inbox: Inbox<'_, Self::Message>, round: &mut Round<'_, Self>);
+
+    /// The uid that `message` carries. Diagrams colour arrows by it; it changes no result.
+    fn carried_uid(message: &Self::Message) -> Option<Uid> {
+        let _ = message;
+        None
+    }
+}
+
+/// A round's messages to one node, in the order of their ports.
+#[derive(Debug)]
+pub struct Inbox<'a, M>(pub(super) &'a [Option<M>]);
+
+impl<'a, M> Inbox<'a, M> {
+    /// Each message, with the port that it arrived on.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (Port, &'a M)> + use<'a, M> {
+        let slots = self.0.iter().enumerate();
+        slots.filter_map(|(port, slot)| Some((Port::new(port as u32), slot.as_ref()?)))
+    }
+}
+
+/// A message that waits for its round to leave.
+pub(super) type Outgoing<M> = Option<(M, Traffic)>;
+
+/// How far a node is from its end.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Activity {
+    pub halted: bool,
+    pub has_outgoing: bool,
+}
+
+impl Activity {
+    /// Whether the node needs another round.
+    #[inline]
+    pub fn is_busy(self) -> bool {
+        !self.halted || self.has_outgoing
+    }
+}
+
+/// What a [`RoundProcess`] can do.
+pub struct Round<'a, P: RoundProcess> {
+    number: u32,
+    outbox: &'a mut [Outgoing<P::Message>],
+    activity: &'a mut Activity,
+    coins: &'a mut Stream,
+    /// The first and the last decision of this call.
+    decisions: [Option<P::Decision>; 2],
+}
+
+impl<'a, P: RoundProcess> Round<'a, P> {
+    /// Calls `handler`, and returns what it decided.
+    #[inline(always)]
+    pub(super) fn call(
+        number: u32,
+        outbox: &'a mut [Outgoing<P::Message>],
+        activity: &'a mut Activity,
+        coins: &'a mut Stream,
+        handler: impl FnOnce(&mut Self),
+    ) -> [Option<P::Decision>; 2] {
+        let mut round = Self { number, outbox, activity, coins, decisions: [None, None] };
+        if !round.activity.halted {
+            handler(&mut round);
+        }
+        round.decisions
+    }
+
+    /// The round's number, from 1; in [`RoundProcess::start`], 0.
+    #[inline]
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// The ports that the node can send on.
+    #[inline]
+    pub fn ports(&self) -> Ports {
+        Ports::new(self.outbox.len() as u32)
+    }
+
+    /// Sends `message` on `port`. A port carries one message a round: a second, or a port that
+    /// the node lacks, ends the run.
+    #[inline]
+    pub fn send(&mut self, port: Port, message: P::Message) {
+        self.post(port, message, Traffic::Work);
+    }
+
+    /// Sends like [`send`](Self::send), but counts the message as the news of a decision.
+    #[inline]
+    pub fn announce(&mut self, port: Port, message: P::Message) {
+        self.post(port, message, Traffic::Announcement);
+    }
+
+    #[inline(always)]
+    fn post(&mut self, port: Port, message: P::Message, traffic: Traffic) {
+        match self.outbox.get_mut(port.index()) {
+            Some(slot @ None) => *slot = Some((message, traffic)),
+            _ => abort(Abort::BadPort),
+        }
+        self.activity.has_outgoing = true;
+    }
+
+    /// Records the node's decision. The node goes on until it halts.
+    #[inline]
+    pub fn decide(&mut self, decision: P::Decision) {
+        match &mut self.decisions {
+            [first @ None, _] => *first = Some(decision),
+            [Some(first), None] if *first == decision => {}
+            [_, last] => *last = Some(decision),
+        }
+    }
+
+    /// Ends the node's part. What it has sent still leaves.
+    #[inline]
+    pub fn halt(&mut self) {
+        self.activity.halted = true;
+    }
+
+    /// A uniform random number below `bound`, which must not be 0.
+    #[inline]
+    pub fn random_below(&mut self, bound: u64) -> u64 {
+        self.coins.below(bound)
+    }
+}

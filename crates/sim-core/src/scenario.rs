@@ -1,0 +1,142 @@
+//! Everything that fixes a run, apart from the processes.
+
+use std::borrow::Cow;
+
+use crate::delay::{Delay, DelayPer, Order};
+use crate::ids::{NodeId, Tick, Uid};
+use crate::network::Network;
+use crate::node::{Grants, Node};
+
+/// A run's network, uids, starts, links and seed. Equal scenarios give equal runs.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Scenario<'a> {
+    pub(crate) network: &'a Network,
+    pub(crate) uids: &'a [Uid],
+    /// Sorted. `None` starts every node at tick 0.
+    pub(crate) starts: Option<Cow<'a, [(Tick, NodeId)]>>,
+    pub(crate) delay: Delay,
+    pub(crate) delay_per: DelayPer,
+    pub(crate) order: Order,
+    pub(crate) loss: f64,
+    pub(crate) seed: u64,
+    pub(crate) event_limit: u64,
+    grants: Grants,
+}
+
+impl<'a> Scenario<'a> {
+    /// Node i has uid i + 1, all start at tick 0, and links are FIFO, reliable and take one tick.
+    /// The seed is 0, and the budget 10⁹ events.
+    pub fn new(network: &'a Network) -> Self {
+        Self {
+            network,
+            uids: &[],
+            starts: None,
+            delay: Delay::Constant(1),
+            delay_per: DelayPer::Message,
+            order: Order::Fifo,
+            loss: 0.0,
+            seed: 0,
+            event_limit: 1_000_000_000,
+            grants: Grants::default(),
+        }
+    }
+
+    /// Gives the nodes these uids, in order.
+    ///
+    /// # Panics
+    /// Unless there is one for each node.
+    pub fn uids(self, uids: &'a [Uid]) -> Self {
+        assert_eq!(uids.len(), self.network.nodes() as usize, "each node needs one uid");
+        Self { uids, ..self }
+    }
+
+    /// Starts only these nodes, at these ticks.
+    pub fn starts(self, starts: &'a [(Tick, NodeId)]) -> Self {
+        let mut starts = Cow::from(starts);
+        if !starts.is_sorted() {
+            starts.to_mut().sort_unstable();
+        }
+        Self { starts: Some(starts), ..self }
+    }
+
+    /// Draws delays from this distribution.
+    pub fn delay(self, delay: Delay) -> Self {
+        Self { delay, ..self }
+    }
+
+    /// Draws a delay for each message, or for each link.
+    pub fn delay_per(self, delay_per: DelayPer) -> Self {
+        Self { delay_per, ..self }
+    }
+
+    /// Lets messages overtake each other, or not.
+    pub fn order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Loses each message with this chance. A lost message still counts as sent.
+    pub fn loss(self, loss: f64) -> Self {
+        Self { loss, ..self }
+    }
+
+    /// Seeds delays, losses and the processes' coins.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Ends the run when it would schedule more than this many starts, messages and timers.
+    pub fn event_limit(self, event_limit: u64) -> Self {
+        Self { event_limit, ..self }
+    }
+
+    /// Tells the nodes how many they are.
+    pub fn grant_network_size(mut self) -> Self {
+        self.grants.size = Some(self.network.nodes());
+        self
+    }
+
+    /// Tells the nodes that the diameter is at most `hops`.
+    pub fn grant_diameter_bound(mut self, hops: u32) -> Self {
+        self.grants.diameter_bound = Some(hops);
+        self
+    }
+
+    /// Tells the nodes that no message takes more than `ticks`.
+    pub fn grant_delay_bound(mut self, ticks: Tick) -> Self {
+        self.grants.delay_bound = Some(ticks);
+        self
+    }
+
+    /// Tells the nodes their neighbours' uids.
+    pub fn grant_neighbour_uids(mut self) -> Self {
+        self.grants.neighbour_uids = true;
+        self
+    }
+
+    /// Sets all grants at once.
+    #[doc(hidden)]
+    pub fn grants(self, grants: Grants) -> Self {
+        Self { grants, ..self }
+    }
+
+    /// The most events that may be pending: enough for any sound protocol, and little enough that
+    /// one which multiplies its messages stops before memory does.
+    pub(crate) fn pending_limit(&self) -> u64 {
+        (1 << 22) + 16 * (u64::from(self.network.nodes()) + u64::from(self.network.links()))
+    }
+
+    /// Replaces `processes` by one for each node.
+    pub(crate) fn populate<P>(&self, processes: &mut Vec<P>, mut make: impl FnMut(&Node<'_>) -> P) {
+        let mut initiators = Vec::new();
+        if let Some(starts) = &self.starts {
+            initiators.resize(self.network.nodes() as usize, false);
+            starts.iter().for_each(|(_, node)| initiators[node.index()] = true);
+        }
+        processes.clear();
+        processes.extend(self.network.node_ids().map(|id| {
+            let initiator = initiators.get(id.index()).is_none_or(|&listed| listed);
+            make(&Node::new(id, self.network, self.uids, initiator, &self.grants))
+        }));
+    }
+}
