@@ -1,0 +1,162 @@
+//! The builder that describes an algorithm.
+
+use std::sync::Arc;
+
+use ringleader_sim_core::{Node, Process, RoundProcess};
+
+use crate::assumption::{Assumption, Grant, Promise};
+use crate::decision::Decision;
+use crate::definition::Definition;
+use crate::parameter::{Arguments, Parameter};
+use crate::runner::{self, Recipe, Runner, Terms};
+use crate::theory::Formula;
+
+/// How the nodes' values of a measure become the trial's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Combine {
+    /// Their sum.
+    Sum,
+    /// The largest.
+    Max,
+}
+
+/// An election algorithm whose nodes run the process `P`: its name, what it assumes, and what
+/// theory says of it.
+#[must_use]
+pub struct Algorithm<P> {
+    name: String,
+    summary: String,
+    revision: u32,
+    parameters: Vec<Parameter>,
+    assumptions: Vec<Assumption>,
+    formulas: Vec<Formula>,
+    measures: Vec<String>,
+    ignores_ties: bool,
+    in_rounds: bool,
+    recipe: Recipe<P>,
+    launch: fn(Arc<Recipe<P>>, Arguments) -> Box<dyn Runner>,
+}
+
+impl<P: Process<Decision = Decision>> Algorithm<P> {
+    /// An asynchronous algorithm, whose process at each node `make` builds. Until told otherwise
+    /// it assumes nothing, and promises to elect the largest uid.
+    pub fn new(name: &str, make: impl Fn(&Node<'_>, &Arguments) -> P + Send + Sync + 'static) -> Self {
+        Self::with_launch(name, make, runner::asynchronous)
+    }
+}
+
+impl<P: RoundProcess<Decision = Decision>> Algorithm<P> {
+    /// Like [`Algorithm::new`], for an algorithm that runs in rounds.
+    pub fn in_rounds(name: &str, make: impl Fn(&Node<'_>, &Arguments) -> P + Send + Sync + 'static) -> Self {
+        Self { in_rounds: true, ignores_ties: true, ..Self::with_launch(name, make, runner::in_rounds) }
+    }
+}
+
+impl<P: 'static> Algorithm<P> {
+    fn with_launch(
+        name: &str,
+        make: impl Fn(&Node<'_>, &Arguments) -> P + Send + Sync + 'static,
+        launch: fn(Arc<Recipe<P>>, Arguments) -> Box<dyn Runner>,
+    ) -> Self {
+        let terms = Terms { grants: Vec::new(), promise: Promise::Largest };
+        Self {
+            name: name.to_owned(),
+            summary: String::new(),
+            revision: 1,
+            parameters: Vec::new(),
+            assumptions: Vec::new(),
+            formulas: Vec::new(),
+            measures: Vec::new(),
+            ignores_ties: false,
+            in_rounds: false,
+            recipe: Recipe { make: Box::new(make), readers: Vec::new(), terms },
+            launch,
+        }
+    }
+
+    /// Describes it in a sentence, for `list`.
+    pub fn summary(self, summary: &str) -> Self {
+        Self { summary: summary.to_owned(), ..self }
+    }
+
+    /// Sets its revision, from 1. Raise it when a correction changes its rows, and `verify` will
+    /// name that as the cause.
+    pub fn revision(self, revision: u32) -> Self {
+        Self { revision, ..self }
+    }
+
+    /// Adds a parameter to its name.
+    pub fn parameter(mut self, parameter: Parameter) -> Self {
+        self.parameters.push(parameter);
+        self
+    }
+
+    /// Adds a condition. A cell that may break it is refused, unless `beyond_assumptions` is set.
+    pub fn assumes(mut self, assumption: Assumption) -> Self {
+        self.assumptions.push(assumption);
+        self
+    }
+
+    /// Has its nodes told a fact.
+    pub fn granted(mut self, grant: Grant) -> Self {
+        self.recipe.terms.grants.push(grant);
+        self
+    }
+
+    /// Says which node it elects.
+    pub fn elects(mut self, promise: Promise) -> Self {
+        self.recipe.terms.promise = promise;
+        self
+    }
+
+    /// Declares that its cost does not depend on the order of a node's events within one tick.
+    /// That lets `enumerate` treat the rotations of a two-way ring as one case.
+    pub fn ignores_ties(self) -> Self {
+        Self { ignores_ties: true, ..self }
+    }
+
+    /// Adds a formula, which becomes a check.
+    pub fn formula(mut self, formula: Formula) -> Self {
+        self.formulas.push(formula);
+        self
+    }
+
+    /// Adds the column `x_<name>`, read from each node's process when the trial ends.
+    pub fn measure(
+        mut self,
+        name: &str,
+        combine: Combine,
+        read: impl Fn(&P) -> u64 + Send + Sync + 'static,
+    ) -> Self {
+        self.measures.push(format!("x_{name}"));
+        let fold = match combine {
+            Combine::Sum => u64::saturating_add,
+            Combine::Max => u64::max,
+        };
+        self.recipe.readers.push((Box::new(read), fold));
+        self
+    }
+
+    /// Erases the process's type.
+    #[doc(hidden)]
+    pub fn define(self) -> Definition {
+        let Terms { grants, promise } = self.recipe.terms.clone();
+        let (recipe, launch) = (Arc::new(self.recipe), self.launch);
+        Definition {
+            name: self.name,
+            summary: self.summary,
+            revision: self.revision,
+            parameters: self.parameters,
+            assumptions: self.assumptions,
+            grants,
+            promise,
+            formulas: self.formulas,
+            measures: self.measures,
+            ignores_ties: self.ignores_ties,
+            in_rounds: self.in_rounds,
+            process_bytes: size_of::<P>(),
+            launch: Box::new(move |arguments| launch(Arc::clone(&recipe), arguments)),
+        }
+    }
+}

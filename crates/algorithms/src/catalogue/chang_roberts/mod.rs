@@ -1,0 +1,108 @@
+//! Chang and Roberts (1979): forward a larger uid, swallow a smaller, and win with your own.
+
+mod costs;
+
+use ringleader_sim_core::{Context, Port, Process, Uid};
+
+use crate::ring::{self, Message};
+use crate::{Algorithm, Assumption, Decision, Promise};
+
+/// What a node does while it has not started. Descriptions differ, and so does the cost.
+#[derive(Clone, Copy, PartialEq)]
+enum Idle {
+    /// It swallows a smaller uid and starts at once.
+    Wakes,
+    /// It forwards everything.
+    Relays,
+    /// It swallows a smaller uid, and starts at its own time even after forwarding.
+    Waits,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Fresh,
+    Started,
+    /// It has not started, and never will.
+    Retired,
+}
+
+pub(super) struct ChangRoberts {
+    uid: Uid,
+    idle: Idle,
+    state: State,
+}
+
+impl Process for ChangRoberts {
+    type Message = Message;
+    type Timer = ();
+    type Decision = Decision;
+
+    #[inline]
+    fn start(&mut self, ctx: &mut impl Context<Self>) {
+        if self.state == State::Fresh {
+            self.state = State::Started;
+            ctx.send(Port::NEXT, Message::Token(self.uid));
+        }
+    }
+
+    #[inline(always)]
+    fn receive(&mut self, _: Port, message: Message, ctx: &mut impl Context<Self>) {
+        match message {
+            Message::Token(uid)
+                if uid > self.uid || (self.idle == Idle::Relays && self.state != State::Started) =>
+            {
+                if self.state == State::Fresh && self.idle != Idle::Waits {
+                    self.state = State::Retired;
+                }
+                ctx.send(Port::NEXT, message);
+            }
+            Message::Token(uid) if uid == self.uid => ring::win(self.uid, ctx),
+            Message::Token(_) if self.idle == Idle::Wakes => self.start(ctx),
+            Message::Token(_) => {}
+            Message::Elected(leader) => {
+                if self.state == State::Fresh {
+                    self.state = State::Retired;
+                }
+                ring::learn(leader, self.uid, ctx);
+            }
+        }
+    }
+
+    fn carried_uid(message: &Message) -> Option<Uid> {
+        Some(message.uid(|&uid| uid))
+    }
+}
+
+pub(super) fn algorithms() -> [Algorithm<ChangRoberts>; 3] {
+    let variant = |name, idle, summary| {
+        let make = move |node: &ringleader_sim_core::Node<'_>, _: &_| ChangRoberts {
+            uid: node.uid(),
+            idle,
+            state: State::Fresh,
+        };
+        Algorithm::new(name, make)
+            .summary(summary)
+            .assumes(Assumption::Ring)
+            .formula(super::rings::announcement_lap())
+    };
+    let wakes = variant(
+        "chang-roberts",
+        Idle::Wakes,
+        "Forwards larger uids and swallows smaller; a smaller uid wakes a node.",
+    );
+    let relays = variant(
+        "chang-roberts-relay",
+        Idle::Relays,
+        "Chang–Roberts in which a node that has not started only relays.",
+    );
+    let waits = variant(
+        "chang-roberts-timed",
+        Idle::Waits,
+        "Chang–Roberts in which a node starts only at its own start time.",
+    );
+    [
+        costs::waking().into_iter().fold(wakes, Algorithm::formula),
+        costs::relaying().into_iter().fold(relays, Algorithm::formula).elects(Promise::LargestStarted),
+        costs::timed().into_iter().fold(waits, Algorithm::formula).assumes(Assumption::LargestStarts),
+    ]
+}

@@ -1,0 +1,114 @@
+//! FloodMax: for as many rounds as the diameter, tell every neighbour the largest uid so far.
+
+use ringleader_sim_core::{Inbox, Node, Port, Round, RoundProcess, Topology, Uid};
+
+use crate::{Algorithm, Assumption, Case, Decision, Formula, Grant, Measure, Uids};
+
+/// The messages that a variant leaves out.
+#[derive(Clone, Copy)]
+struct Savings {
+    /// Send only in round 1, and after a round in which the maximum grew.
+    on_change: bool,
+    /// Do not send the maximum to the neighbours that it came from.
+    no_echo: bool,
+}
+
+pub(super) struct FloodMax {
+    uid: Uid,
+    rounds: u32,
+    largest: Uid,
+    grew: bool,
+    savings: Savings,
+    /// The ports that delivered `largest` in the round in which it was learnt, ascending.
+    sources: Vec<Port>,
+}
+
+impl FloodMax {
+    #[inline]
+    fn finish_if_due(&self, round: &mut Round<'_, Self>) {
+        if round.number() >= self.rounds {
+            round.decide(Decision::new(self.largest, self.uid));
+            round.halt();
+        }
+    }
+}
+
+impl RoundProcess for FloodMax {
+    type Message = Uid;
+    type Decision = Decision;
+
+    fn start(&mut self, round: &mut Round<'_, Self>) {
+        self.finish_if_due(round);
+    }
+
+    #[inline]
+    fn send(&mut self, round: &mut Round<'_, Self>) {
+        if self.grew || !self.savings.on_change {
+            for port in round.ports().filter(|port| self.sources.binary_search(port).is_err()) {
+                round.send(port, self.largest);
+            }
+        }
+    }
+
+    #[inline]
+    fn receive(&mut self, inbox: Inbox<'_, Uid>, round: &mut Round<'_, Self>) {
+        let largest = inbox.iter().fold(self.largest, |largest, (_, &uid)| largest.max(uid));
+        (self.grew, self.largest) = (largest > self.largest, largest);
+        if self.savings.no_echo && self.grew {
+            self.sources.clear();
+            self.sources.extend(inbox.iter().filter(|&(_, &uid)| uid == largest).map(|(port, _)| port));
+        }
+        self.finish_if_due(round);
+    }
+
+    fn carried_uid(uid: &Uid) -> Option<Uid> {
+        Some(*uid)
+    }
+}
+
+pub(super) fn algorithms() -> [Algorithm<FloodMax>; 4] {
+    let variant = |name, on_change, no_echo| {
+        let savings = Savings { on_change, no_echo };
+        let make = move |node: &Node<'_>, _: &_| {
+            let uid = node.uid();
+            FloodMax {
+                uid,
+                rounds: node.diameter_bound(),
+                largest: uid,
+                grew: true,
+                savings,
+                sources: Vec::new(),
+            }
+        };
+        Algorithm::in_rounds(name, make).assumes(Assumption::AllStart).granted(Grant::DiameterBound).formula(
+            Formula::exactly(Measure::Rounds, "D, the diameter bound", |case| Some(case.diameter_bound())),
+        )
+    };
+    let every_link = |case: &Case<'_>| Some(case.diameter_bound() * case.links());
+    let saving = |name, on_change, no_echo, text: &str, on_path: fn(u64) -> u64| {
+        let text = format!("{text}, on a sorted path with D = n - 1");
+        variant(name, on_change, no_echo)
+            .formula(Formula::at_most(Measure::Messages, "D * links", every_link))
+            .formula(Formula::exactly(Measure::Messages, &text, move |case| {
+                is_sorted_path(case).then(|| on_path(case.n()))
+            }))
+    };
+    [
+        variant("floodmax", false, false)
+            .summary("Sends the largest uid so far on every link, in each of D rounds.")
+            .formula(Formula::exactly(Measure::Messages, "D * links", every_link)),
+        saving("floodmax-on-change", true, false, "n^2 - 2", |n| n * n - 2)
+            .summary("FloodMax that sends only in round 1 and after its maximum has grown."),
+        saving("floodmax-no-echo", false, true, "n(n-1)", |n| n * (n - 1))
+            .summary("FloodMax that does not send its maximum back to where it came from."),
+        saving("floodmax-opt", true, true, "(n-1)(n+2)/2", |n| (n - 1) * (n + 2) / 2)
+            .summary("FloodMax with both savings."),
+    ]
+}
+
+fn is_sorted_path(case: &Case<'_>) -> bool {
+    case.topology() == Some(Topology::Path)
+        && matches!(case.uid_rule(), Uids::Ascending | Uids::Descending)
+        && case.n() >= 2
+        && case.diameter_bound() == case.n() - 1
+}

@@ -1,0 +1,57 @@
+//! Le Lann (1977): every initiator's uid makes a full lap, and the largest wins.
+
+use ringleader_sim_core::{Context, Port, Process, Uid};
+
+use crate::ring::{self, Message};
+use crate::{Algorithm, Assumption, Decision, Formula, Measure, Promise};
+
+pub(super) struct LeLann {
+    uid: Uid,
+    /// Only a node that has seen no token may start, so FIFO links bring every other token to it
+    /// before its own returns.
+    may_start: bool,
+    beaten: bool,
+}
+
+impl Process for LeLann {
+    type Message = Message;
+    type Timer = ();
+    type Decision = Decision;
+
+    fn start(&mut self, ctx: &mut impl Context<Self>) {
+        if self.may_start {
+            ctx.send(Port::NEXT, Message::Token(self.uid));
+        }
+    }
+
+    #[inline]
+    fn receive(&mut self, _: Port, message: Message, ctx: &mut impl Context<Self>) {
+        self.may_start = false;
+        match message {
+            Message::Token(uid) if uid != self.uid => {
+                self.beaten |= uid > self.uid;
+                ctx.send(Port::NEXT, message);
+            }
+            Message::Token(_) if self.beaten => {}
+            Message::Token(_) => ring::win(self.uid, ctx),
+            Message::Elected(leader) => ring::learn(leader, self.uid, ctx),
+        }
+    }
+
+    fn carried_uid(message: &Message) -> Option<Uid> {
+        Some(message.uid(|&uid| uid))
+    }
+}
+
+pub(super) fn algorithm() -> Algorithm<LeLann> {
+    Algorithm::new("le-lann", |node, _| LeLann { uid: node.uid(), may_start: true, beaten: false })
+        .summary("Every initiator's uid makes a full lap.")
+        .assumes(Assumption::Ring)
+        .assumes(Assumption::Fifo)
+        .elects(Promise::LargestStarted)
+        .formula(super::rings::announcement_lap())
+        .formula(Formula::at_most(Measure::ElectionMessages, "n*k", |case| Some(case.n() * case.k())))
+        .formula(Formula::exactly(Measure::ElectionMessages, "n*k, starting together", |case| {
+            case.starts_together().then(|| case.n() * case.k())
+        }))
+}

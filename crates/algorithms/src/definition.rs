@@ -1,0 +1,139 @@
+//! Algorithms with their types erased, and the catalogue that finds them by name.
+
+use std::fmt;
+use std::sync::Arc;
+
+use ringleader_sim_core::Invalid;
+use ringleader_sim_core::internal::{Call, fold};
+
+use crate::assumption::{Assumption, Breach, Culprit, Grant, Promise};
+use crate::parameter::{Arguments, Parameter};
+use crate::runner::Runner;
+use crate::setting::{Setting, lists};
+use crate::theory::{Formula, Measure};
+
+/// All that is known of an algorithm.
+pub struct Definition {
+    /// Its name, without parameters.
+    pub name: String,
+    /// A sentence about it.
+    pub summary: String,
+    /// Raised when a correction changes its rows.
+    pub revision: u32,
+    /// Its conditions.
+    pub assumptions: Vec<Assumption>,
+    /// What its nodes are told.
+    pub grants: Vec<Grant>,
+    /// Whom it elects.
+    pub promise: Promise,
+    /// What theory says of it.
+    pub formulas: Vec<Formula>,
+    /// The columns of its own measures.
+    pub measures: Vec<String>,
+    /// Whether the order of events within a tick leaves its cost alone.
+    pub ignores_ties: bool,
+    /// Whether it runs in rounds.
+    pub in_rounds: bool,
+    /// The size of one node's process.
+    pub process_bytes: usize,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) launch: Box<dyn Fn(Arguments) -> Box<dyn Runner> + Send + Sync>,
+}
+
+impl Definition {
+    /// Its name with its parameters, as in `itai-rodeh(K)`.
+    pub fn usage(&self) -> String {
+        let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        if names.is_empty() { self.name.clone() } else { format!("{}({})", self.name, names.join(",")) }
+    }
+
+    /// The first of its assumptions that `setting` may break.
+    pub fn breach(&self, setting: &Setting) -> Option<Breach> {
+        let lossy =
+            || (setting.loss > 0.0).then(|| Breach { culprit: Culprit::Loss, need: "reliable links".into() });
+        let assumed = self.assumptions.iter().find_map(|assumption| assumption.breach(setting));
+        assumed.or_else(|| self.grants.iter().find_map(|grant| grant.breach(setting))).or_else(lossy)
+    }
+
+    /// Whether its names are fit for files and columns, and its formulas speak of its measures.
+    pub fn check(&self) -> Result<(), Invalid> {
+        let is_word = |text: &str, joiner: char| {
+            text.starts_with(|c: char| c.is_ascii_alphabetic())
+                && text.chars().all(|c| c.is_ascii_alphanumeric() || c == joiner)
+        };
+        let refuse = |problem: String| Err(Invalid::new(format!("the algorithm `{}` {problem}", self.name)));
+        if !is_word(&self.name, '-') {
+            return refuse("needs a name of letters, digits and `-` that starts with a letter".into());
+        }
+        for (i, column) in self.measures.iter().enumerate() {
+            if !is_word(column, '_')
+                || *column != column.to_lowercase()
+                || self.measures[..i].contains(column)
+            {
+                return refuse(format!(
+                    "needs a distinct name of small letters, digits and `_` for `{column}`"
+                ));
+            }
+        }
+        let own =
+            self.formulas.iter().map(Formula::measure).filter(|measure| matches!(measure, Measure::Own(_)));
+        match own.map(Measure::column).find(|column| !self.measures.contains(column)) {
+            Some(column) => refuse(format!("has a formula for `{column}`, which it does not measure")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// An algorithm with values for its parameters.
+#[derive(Clone)]
+pub struct Variant {
+    /// The algorithm.
+    pub definition: Arc<Definition>,
+    /// The values.
+    pub arguments: Arguments,
+}
+
+impl Variant {
+    /// Something that runs its trials, one after another.
+    pub fn runner(&self) -> Box<dyn Runner> {
+        (self.definition.launch)(self.arguments.clone())
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = &self.definition.name;
+        if self.arguments.0.is_empty() { f.write_str(name) } else { lists::write(f, name, &self.arguments.0) }
+    }
+}
+
+/// The algorithms that users can name.
+#[derive(Clone, Default)]
+pub struct Catalogue(Vec<Arc<Definition>>);
+
+impl Catalogue {
+    /// Adds an algorithm, in place of any of the same name.
+    pub fn add(&mut self, definition: Definition) {
+        self.0.retain(|known| fold(&known.name) != fold(&definition.name));
+        self.0.push(Arc::new(definition));
+    }
+
+    /// Every algorithm, in the order of addition.
+    pub fn definitions(&self) -> &[Arc<Definition>] {
+        &self.0
+    }
+
+    /// Reads a name such as `itai-rodeh(4)`.
+    pub fn parse(&self, text: &str) -> Result<Variant, Invalid> {
+        let usages: Vec<String> = self.0.iter().map(|definition| definition.usage()).collect();
+        let call = Call::parse(text, usages.iter().map(String::as_str))?;
+        let definition =
+            self.0.iter().find(|known| known.name == call.name).expect("the usages come from here");
+        let values =
+            definition.parameters.iter().zip(call.arguments).map(|(parameter, text)| parameter.read(text));
+        Ok(Variant {
+            arguments: Arguments(values.collect::<Result<_, _>>()?),
+            definition: Arc::clone(definition),
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! What a seed makes of a setting: a network, uids and starts.
+
+use std::sync::Arc;
+
+use ringleader_sim_core::{Network, NodeId, Scenario, Tick, Uid};
+use serde::{Deserialize, Serialize};
+
+use crate::setting::{Initiators, Layout, Setting, Start, Uids};
+
+/// Uids by node, and initiators in starting order, chosen outright.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Arrangement {
+    /// By node.
+    pub uids: Vec<u32>,
+    /// Empty where the setting's own rule chooses them.
+    pub initiators: Vec<u32>,
+}
+
+impl Arrangement {
+    /// The values of `uids` and `initiators` that repeat this arrangement.
+    pub fn rules(&self) -> (Uids, Option<Initiators>) {
+        let nodes = || Initiators::Nodes(self.initiators.iter().copied().map(NodeId::new).collect());
+        (
+            Uids::List(self.uids.iter().copied().map(Uid::new).collect()),
+            (!self.initiators.is_empty()).then(nodes),
+        )
+    }
+}
+
+/// One trial's inputs. It can be drawn again in place, which keeps its storage and, unless that is
+/// random, its network.
+#[derive(Debug)]
+pub struct Instance<'a> {
+    pub(crate) setting: &'a Setting,
+    pub(crate) seed: u64,
+    pub(crate) network: Arc<Network>,
+    pub(crate) uids: Vec<Uid>,
+    /// Both are empty if every node starts at tick 0.
+    initiators: Vec<NodeId>,
+    starts: Vec<(Tick, NodeId)>,
+}
+
+fn network(setting: &Setting, seed: u64) -> Arc<Network> {
+    match &setting.layout {
+        Layout::Generated(topology) => {
+            Arc::new(topology.build(setting.n, seed).expect("n fits the topology"))
+        }
+        Layout::Given(network) => Arc::clone(network),
+    }
+}
+
+impl<'a> Instance<'a> {
+    /// The instance of `setting` that `seed` gives.
+    pub fn new(setting: &'a Setting, seed: u64) -> Self {
+        let (uids, initiators, starts) = Default::default();
+        let mut instance = Self { setting, seed, network: network(setting, seed), uids, initiators, starts };
+        instance.draw();
+        instance
+    }
+
+    /// Becomes the instance that `seed` gives.
+    pub fn reseed(&mut self, seed: u64) {
+        if seed == self.seed {
+            return;
+        }
+        self.seed = seed;
+        if self.setting.layout.is_random() {
+            self.network = network(self.setting, seed);
+        }
+        self.draw();
+    }
+
+    /// Overrides the uids, and the initiators if `arrangement` names any.
+    pub fn arrange(&mut self, arrangement: &Arrangement) {
+        self.uids.clear();
+        self.uids.extend(arrangement.uids.iter().copied().map(Uid::new));
+        if arrangement.initiators.is_empty() {
+            return self.draw_starts();
+        }
+        self.initiators.clear();
+        self.initiators.extend(arrangement.initiators.iter().copied().map(NodeId::new));
+        self.setting.start.draw(&self.initiators, self.seed, &mut self.starts);
+    }
+
+    fn draw(&mut self) {
+        self.setting.uids.draw(self.setting.n, self.seed, &mut self.uids);
+        self.draw_starts();
+    }
+
+    fn draw_starts(&mut self) {
+        let setting = self.setting;
+        if setting.k < setting.n || setting.start != Start::Together {
+            setting.initiators.draw(setting.k, &self.uids, self.seed, &mut self.initiators);
+            setting.start.draw(&self.initiators, self.seed, &mut self.starts);
+        }
+    }
+
+    /// The uids, by node.
+    pub fn uids(&self) -> &[Uid] {
+        &self.uids
+    }
+
+    /// The initiators, in the order of their choice.
+    pub(crate) fn initiators(&self) -> Vec<NodeId> {
+        if self.initiators.is_empty() { self.network.node_ids().collect() } else { self.initiators.clone() }
+    }
+
+    /// The starts, unless every node starts at tick 0.
+    pub(crate) fn starts(&self) -> Option<&[(Tick, NodeId)]> {
+        Some(&self.starts[..]).filter(|starts| !starts.is_empty())
+    }
+
+    /// The scenario, but for its starts and grants.
+    pub(crate) fn scenario(&self) -> Scenario<'_> {
+        let setting = self.setting;
+        Scenario::new(&self.network)
+            .uids(&self.uids)
+            .delay(setting.delay)
+            .delay_per(setting.delay_per)
+            .order(setting.order)
+            .loss(setting.loss)
+            .seed(self.seed)
+            .event_limit(setting.event_limit)
+    }
+}

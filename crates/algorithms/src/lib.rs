@@ -1,0 +1,43 @@
+//! Leader election algorithms, each with its assumptions and its formulas, and the judge of their
+//! elections.
+//!
+//! An algorithm is a [`Process`](ringleader_sim_core::Process) or a
+//! [`RoundProcess`](ringleader_sim_core::RoundProcess) that decides on a [`Decision`], described
+//! by an [`Algorithm`]. The built-in ones use nothing but this public interface.
+
+mod algorithm;
+mod assumption;
+mod catalogue;
+mod decision;
+mod definition;
+mod failover;
+mod instance;
+mod judge;
+mod parameter;
+pub mod ring;
+mod runner;
+mod setting;
+mod theory;
+mod trial;
+
+pub use algorithm::{Algorithm, Combine};
+pub use assumption::{Assumption, Grant, Promise};
+pub use decision::Decision;
+pub use parameter::{Arguments, Parameter};
+pub use setting::{Initiators, Uids};
+pub use theory::{Case, Formula, Measure, Number};
+
+/// What the `ringleader` crate builds on. It is no part of the public interface, and changes
+/// without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::assumption::{Breach, Culprit};
+    pub use crate::catalogue::built_in;
+    pub use crate::definition::{Catalogue, Definition, Variant};
+    pub use crate::failover::{Belief, Stance};
+    pub use crate::instance::{Arrangement, Instance};
+    pub use crate::runner::{Footnotes, Runner, Tracer};
+    pub use crate::setting::{Crash, CrashTime, DiameterBound, Faults, Layout, Setting, Start};
+    pub use crate::theory::Relation;
+    pub use crate::trial::{Failover, Outcome, Recovery, Trial};
+}

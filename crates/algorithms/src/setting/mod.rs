@@ -1,0 +1,198 @@
+//! The conditions of an election: all that fixes a trial but its algorithm and its seed.
+
+mod faults;
+mod initiators;
+pub(crate) mod lists;
+mod uids;
+
+use std::fmt;
+use std::sync::Arc;
+
+use ringleader_sim_core::internal::{Call, DELAY_QUANTILE, Form, Spelled, integer, ticks};
+use ringleader_sim_core::{Delay, DelayPer, Invalid, Network, Order, Tick, Topology};
+
+pub use faults::{Crash, CrashTime, Faults};
+pub use initiators::{Initiators, Start};
+pub use uids::Uids;
+
+/// Where the network comes from.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    /// A generated family.
+    Generated(Topology),
+    /// A strongly connected network of the user's.
+    Given(Arc<Network>),
+}
+
+impl Layout {
+    /// The family, if the network is generated.
+    pub fn topology(&self) -> Option<Topology> {
+        match self {
+            Self::Generated(topology) => Some(*topology),
+            Self::Given(_) => None,
+        }
+    }
+
+    /// Whether each trial draws a network of its own.
+    pub fn is_random(&self) -> bool {
+        self.topology().is_some_and(Topology::is_random)
+    }
+
+    pub(crate) fn is_two_way(&self) -> bool {
+        match self {
+            Self::Generated(topology) => *topology != Topology::Ring,
+            Self::Given(network) => network.is_two_way(),
+        }
+    }
+}
+
+/// What nodes are told of the diameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiameterBound {
+    /// The truth.
+    Exact,
+    /// n − 1, which holds for any network.
+    Loose,
+    /// This number, true or not.
+    Fixed(u32),
+}
+
+impl DiameterBound {
+    pub(crate) fn resolve(self, nodes: u32, diameter: impl FnOnce() -> u32) -> u32 {
+        match self {
+            Self::Exact => diameter(),
+            Self::Loose => nodes - 1,
+            Self::Fixed(bound) => bound,
+        }
+    }
+}
+
+impl Spelled for DiameterBound {
+    const FORMS: &'static [Form] = &[("exact", "the true diameter"), ("n-1", "true of any network")];
+
+    fn parse(text: &str) -> Result<Self, Invalid> {
+        if text.trim().starts_with(|c: char| !c.is_alphabetic()) {
+            return integer(text).map(Self::Fixed);
+        }
+        Ok(if Call::of::<Self>(text)?.name == "exact" { Self::Exact } else { Self::Loose })
+    }
+}
+
+impl fmt::Display for DiameterBound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact => f.write_str("exact"),
+            Self::Loose => f.write_str("n-1"),
+            Self::Fixed(bound) => bound.fmt(f),
+        }
+    }
+}
+
+/// One cell's conditions. Whoever builds one makes sure that its parts fit `n`.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// The network.
+    pub layout: Layout,
+    /// The number of nodes.
+    pub n: u32,
+    /// The number of initiators.
+    pub k: u32,
+    /// How uids are placed.
+    pub uids: Uids,
+    /// Who starts.
+    pub initiators: Initiators,
+    /// When they start.
+    pub start: Start,
+    /// The distribution of link delays.
+    pub delay: Delay,
+    /// What a delay is drawn for.
+    pub delay_per: DelayPer,
+    /// Whether messages overtake.
+    pub order: Order,
+    /// What nodes are told of the diameter, if they are told.
+    pub diameter_bound: DiameterBound,
+    /// The chance that a link drops a message.
+    pub loss: f64,
+    /// Crashes, and the detection of them.
+    pub faults: Faults,
+    /// The trial's budget of events.
+    pub event_limit: u64,
+}
+
+impl Setting {
+    /// Every default, on `n` nodes of `topology`, with no limit of events.
+    pub fn new(topology: Topology, n: u32) -> Self {
+        Self {
+            layout: Layout::Generated(topology),
+            n,
+            k: n,
+            uids: Uids::Random,
+            initiators: Initiators::Random,
+            start: Start::Together,
+            delay: Delay::Constant(1),
+            delay_per: DelayPer::Message,
+            order: Order::Fifo,
+            diameter_bound: DiameterBound::Exact,
+            loss: 0.0,
+            faults: Faults::default(),
+            event_limit: u64::MAX,
+        }
+    }
+
+    /// The number of links; for `gnp`, about its mean.
+    pub fn links(&self) -> u64 {
+        match &self.layout {
+            Layout::Generated(topology) => topology.links(self.n),
+            Layout::Given(network) => network.links().into(),
+        }
+    }
+
+    /// The diameter, unless each trial has its own.
+    pub fn known_diameter(&self) -> Option<u32> {
+        match &self.layout {
+            Layout::Generated(topology) => topology.diameter(self.n),
+            Layout::Given(network) => Some(network.diameter()),
+        }
+    }
+
+    /// The diameter, or for a random family a guess that is good enough to plan by.
+    pub fn rough_diameter(&self) -> u32 {
+        self.known_diameter().unwrap_or(match self.layout.topology() {
+            Some(Topology::RandomTree) => 3 * self.n.isqrt(),
+            Some(Topology::RandomRegular(2)) => self.n / 2,
+            _ => self.n.ilog2() + 1,
+        })
+    }
+
+    /// Whether all initiators start on one tick.
+    pub fn starts_together(&self) -> bool {
+        self.k == 1 || self.start.is_simultaneous()
+    }
+
+    /// Whether nodes crash or links lose messages.
+    pub fn has_faults(&self) -> bool {
+        self.loss > 0.0 || self.faults.crash != Crash::None
+    }
+
+    fn weights(&self) -> Option<&[Tick]> {
+        match &self.layout {
+            Layout::Given(network) if self.delay == Delay::Weight => Some(network.weights()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn delay_bound(&self) -> Option<Tick> {
+        self.weights().map_or(self.delay.bound(), |weights| weights.iter().copied().max().or(Some(1)))
+    }
+
+    /// The delay that [`DELAY_QUANTILE`] of the messages stay within.
+    pub(crate) fn delay_quantile(&self) -> Tick {
+        match self.weights() {
+            Some(weights @ [_, ..]) => {
+                let rank = ticks(weights.len() as f64 * DELAY_QUANTILE) as usize - 1;
+                *weights.to_vec().select_nth_unstable(rank).1
+            }
+            _ => self.delay.quantile(),
+        }
+    }
+}

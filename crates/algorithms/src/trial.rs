@@ -1,0 +1,114 @@
+//! What is measured in one trial.
+
+use ringleader_sim_core::{Abort, Tick, spell_words};
+use serde::{Deserialize, Serialize};
+
+/// How a trial ended: the first of these that applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Outcome {
+    /// A process panicked.
+    Panicked,
+    /// A process sent on a port that it lacks.
+    BadPort,
+    /// An event was due after the last tick.
+    TimeOverflow,
+    /// The budget of events ran out.
+    EventLimit,
+    /// A node decided two different things.
+    ChangedDecision,
+    /// More than one node thinks that it leads.
+    SeveralLeaders,
+    /// No node does.
+    NoLeader,
+    /// The leader is not the one promised.
+    WrongLeader,
+    /// Some node names another leader, or none.
+    Disagreement,
+    /// All is well.
+    Elected,
+}
+
+spell_words!(Outcome {
+    Panicked => ("panicked", "a process panicked"),
+    BadPort => ("bad-port", "a process sent on a port that it lacks"),
+    TimeOverflow => ("time-overflow", "an event was due after the last tick"),
+    EventLimit => ("event-limit", "the budget of events ran out"),
+    ChangedDecision => ("changed-decision", "a node decided two different things"),
+    SeveralLeaders => ("several-leaders", "more than one node thinks that it leads"),
+    NoLeader => ("no-leader", "no node thinks that it leads"),
+    WrongLeader => ("wrong-leader", "the leader is not the one promised"),
+    Disagreement => ("disagreement", "some node names another leader, or none"),
+    Elected => ("elected", "one leader, the one promised, known to all"),
+});
+
+impl From<&Abort> for Outcome {
+    fn from(abort: &Abort) -> Self {
+        match abort {
+            Abort::BadPort => Self::BadPort,
+            Abort::TimeOverflow => Self::TimeOverflow,
+            Abort::EventLimit => Self::EventLimit,
+            _ => Self::Panicked,
+        }
+    }
+}
+
+/// The measures of one trial.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trial {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The last leader's uid; of several, the largest.
+    pub leader: Option<u32>,
+    /// Messages towards a decision.
+    pub election_messages: u64,
+    /// Messages that spread it.
+    pub announcement_messages: u64,
+    /// Empty envelopes and heartbeats.
+    pub control_messages: u64,
+    /// The tick at which the last node decided.
+    pub time: Option<Tick>,
+    /// Rounds run, if the algorithm runs in rounds.
+    pub rounds: Option<u32>,
+    /// Directed links.
+    pub links: u32,
+    /// The hop diameter, where it is known.
+    pub diameter: Option<u32>,
+    /// The hash of the deliveries.
+    pub fingerprint: u64,
+    /// The algorithm's own measures, in the order of their declaration. Empty after a panic.
+    pub own: Vec<u64>,
+    /// What came of crashes, if the setting has any.
+    pub recovery: Option<Box<Recovery>>,
+}
+
+/// The crashes of one trial.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recovery {
+    /// Timeouts on a leader that was alive and within reach.
+    pub false_suspicions: u64,
+    /// One for each crash, in order.
+    pub failovers: Vec<Failover>,
+}
+
+/// One crash, and the way back to agreement.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failover {
+    /// The node that crashed.
+    pub node: u32,
+    /// Its uid.
+    pub uid: u32,
+    /// When.
+    pub tick: Tick,
+    /// Ticks until the first timeout that it caused, if it caused one.
+    pub time_to_detect: Option<Tick>,
+    /// Ticks until every part agreed on a live leader, if that happened.
+    pub time_without_leader: Option<Tick>,
+    /// The algorithm's messages in that time.
+    pub messages: u64,
+    /// Control messages in that time.
+    pub control_messages: u64,
+    /// The leader then; of several parts' leaders, the largest.
+    pub new_leader: Option<u32>,
+    /// False suspicions from the end of the previous failover to the end of this one.
+    pub false_suspicions: u64,
+}
