@@ -88,15 +88,15 @@ pub(super) fn algorithms() -> [Algorithm<FloodMax>; 4] {
     let saving = |name, on_change, no_echo, text: &str, on_path: fn(u64) -> u64| {
         let text = format!("{text}, on a sorted path with D = n - 1");
         variant(name, on_change, no_echo)
-            .formula(Formula::at_most(Measure::Messages, "D * links", every_link))
-            .formula(Formula::exactly(Measure::Messages, &text, move |case| {
+            .formula(Formula::at_most(Measure::ElectionMessages, "D * links", every_link))
+            .formula(Formula::exactly(Measure::ElectionMessages, &text, move |case| {
                 is_sorted_path(case).then(|| on_path(case.n()))
             }))
     };
     [
         variant("floodmax", false, false)
             .summary("Sends the largest uid so far on every link, in each of D rounds.")
-            .formula(Formula::exactly(Measure::Messages, "D * links", every_link)),
+            .formula(Formula::exactly(Measure::ElectionMessages, "D * links", every_link)),
         saving("floodmax-on-change", true, false, "n^2 - 2", |n| n * n - 2)
             .summary("FloodMax that sends only in round 1 and after its maximum has grown."),
         saving("floodmax-no-echo", false, true, "n(n-1)", |n| n * (n - 1))

@@ -1,0 +1,40 @@
+//! The one error type.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// Why a command could not finish. The text names the place, the cause and the cure.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// Bad input, or a failed read or write: exit status 2.
+    #[error("{0}")]
+    Refused(String),
+    /// Stored rows are not the experiment's: exit status 1 from `verify`.
+    #[error("{0}")]
+    Differs(String),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Returns an [`Error::Refused`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        return Err($crate::base::error::Error::Refused(format!($($message)+)))
+    };
+}
+pub(crate) use refuse;
+
+/// Says where another error happened.
+pub trait At<T>: Sized {
+    fn at(self, place: impl Display) -> Result<T>;
+
+    fn at_path(self, path: &Path) -> Result<T> {
+        self.at(path.display())
+    }
+}
+
+impl<T, E: Display> At<T> for Result<T, E> {
+    fn at(self, place: impl Display) -> Result<T> {
+        self.map_err(|error| Error::Refused(format!("{place}: {error}")))
+    }
+}

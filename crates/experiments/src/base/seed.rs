@@ -1,0 +1,67 @@
+//! Seeds and fingerprints, and the rule that gives each trial its seed.
+
+use std::fmt;
+use std::str::FromStr;
+
+use ringleader_sim_core::Invalid;
+
+/// 64 bits, written as `x` and 16 hexadecimal digits so that spreadsheets and R keep them whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hex(pub u64);
+
+impl Hex {
+    pub fn bytes(self) -> [u8; 17] {
+        std::array::from_fn(|i| {
+            if i == 0 { b'x' } else { b"0123456789abcdef"[(self.0 >> (64 - 4 * i)) as usize % 16] }
+        })
+    }
+}
+
+impl fmt::Display for Hex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "x{:016x}", self.0)
+    }
+}
+
+impl FromStr for Hex {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let text = text.trim();
+        let digits = ["x", "X", "0x"].into_iter().find_map(|prefix| text.strip_prefix(prefix));
+        let number = digits.map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
+        number.map(Self).map_err(|_| {
+            Invalid::new("write a whole number below 2^64, or `x` and up to 16 hexadecimal digits")
+        })
+    }
+}
+
+/// One step of SplitMix64.
+fn mix(x: u64) -> u64 {
+    let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
+}
+
+/// The seed of a trial. It depends on nothing else, so editing a grid changes no other row, and
+/// compared algorithms meet the same graph, uids and initiators.
+pub fn trial_seed(experiment_seed: u64, n: u32, k: u32, repetition: u64) -> u64 {
+    [n.into(), k.into(), repetition].into_iter().fold(mix(experiment_seed), |seed, part| mix(seed ^ part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mixer_is_splitmix64() {
+        assert_eq!(mix(0), 0xe220_a839_7b1d_cdaf);
+    }
+
+    #[test]
+    fn both_spellings_of_a_seed_are_read() {
+        assert_eq!(["255", "xff", "x00000000000000FF"].map(|text| text.parse()), [const { Ok(Hex(255)) }; 3]);
+        assert_eq!(Hex(0xabc).bytes(), Hex(0xabc).to_string().as_bytes());
+    }
+}

@@ -1,0 +1,58 @@
+//! Reading users' text, and quoting it safely.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use bytesize::ByteSize;
+
+use super::error::{At, Result, refuse};
+
+/// A file's text: UTF-8, or whatever its byte-order mark says. Bytes that are neither become U+FFFD.
+pub fn read(path: &Path, limit: u64) -> Result<String> {
+    let file = File::open(path).at_path(path)?;
+    let mut bytes = Vec::new();
+    let size = file.metadata().at_path(path)?.len();
+    if size > limit || file.take(limit + 1).read_to_end(&mut bytes).at_path(path)? as u64 > limit {
+        refuse!("{}: the file is larger than the limit of {}", path.display(), ByteSize(limit));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// The line, from 1, that holds byte `offset`.
+pub fn line_of(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// `text` on one line, cut to at most `length` characters.
+pub fn shortened(text: &str, length: usize) -> String {
+    let mut kept: Vec<char> =
+        text.chars().take(length + 1).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if kept.len() > length {
+        kept.splice(length - 1.., ['…']);
+    }
+    kept.into_iter().collect()
+}
+
+/// `text` as a CSV field that a spreadsheet will not run as a formula.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let risky = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if risky && text.parse::<f64>().is_err() { format!("'{text}").into() } else { text.into() }
+}
+
+/// `word` as one word of a POSIX shell.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
+}
+
+/// `text` as part of a file name.
+pub fn file_word(text: &str) -> String {
+    let word = slug::slugify(shortened(text, 60).replace('…', ""));
+    if word.is_empty() { "untitled".into() } else { word.chars().take(80).collect() }
+}
+
+/// "1 trial", "2,000 trials".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,86 @@
+//! Refuses, before any work is done, to destroy what cannot be made again.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use ringleader_algorithms::internal::Catalogue;
+
+use crate::analysis::{CHECKS, SUMMARY};
+use crate::base::error::{Result, refuse};
+use crate::base::limits;
+use crate::base::text::{self, counted};
+use crate::plan::Plan;
+use crate::report::REPORT;
+use crate::store::{Folder, MANIFEST, Manifest, SOURCE, Stored, table_names};
+
+/// How many of these repetitions `plan` would not produce.
+pub fn strays(plan: &Plan, held: impl IntoIterator<Item = (u128, Range<u64>)>) -> u64 {
+    let planned: HashMap<u128, u64> =
+        plan.cells.iter().map(|cell| (cell.identity, cell.repetitions)).collect();
+    held.into_iter()
+        .map(|(cell, range)| {
+            range.end.saturating_sub(range.start.max(planned.get(&cell).copied().unwrap_or(0)))
+        })
+        .sum()
+}
+
+/// The finished result in `folder`, if there is one whose rows are still good. Without `force`, it
+/// must hold no row that `plan` would not produce again.
+pub fn previous(folder: &Folder, plan: &Plan, catalogue: &Catalogue, force: bool) -> Result<Option<Stored>> {
+    if !folder.is_finished() {
+        return Ok(None);
+    }
+    let shown = folder.path().display();
+    let stored = match Stored::open(folder, catalogue) {
+        Ok(stored) => stored,
+        Err(_) if force => return Ok(None),
+        Err(error) => {
+            Manifest::check_version(
+                &folder.file(MANIFEST),
+                &text::read(&folder.file(MANIFEST), limits::MANIFEST_BYTES)?,
+            )?;
+            refuse!("{error}\n{shown} holds a result that cannot be read; add --force to replace it")
+        }
+    };
+    match (
+        stored.revised().first(),
+        strays(plan, stored.plan.cells.iter().map(|cell| cell.identity).zip(stored.share.clone())),
+    ) {
+        (Some(_), _) if force => Ok(None),
+        (Some(revised), _) => refuse!(
+            "{shown}: its rows would not be produced again, since {revised}; add --force to replace them"
+        ),
+        (None, lost @ 1..) if !force => {
+            refuse!(
+                "{shown} holds {} that this experiment would not produce again; choose another --out, or add --force to discard them",
+                counted(lost, "row")
+            )
+        }
+        _ => Ok(Some(stored)),
+    }
+}
+
+/// The files that a result of `plan` may have, besides tables for a paper.
+pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
+    let charts = plan
+        .charts
+        .iter()
+        .flat_map(|chart| ["png", "svg"].map(|ending| format!("{}.{ending}", chart.name)))
+        .chain([REPORT.into()]);
+    let fixed = table_names(plan).into_iter().chain([SOURCE, SUMMARY, CHECKS]).map(String::from);
+    fixed
+        .chain(plan.graphs.iter().map(|graph| graph.name.clone()))
+        .chain(charts.filter(|_| with_charts))
+        .collect()
+}
+
+/// Refuses to write over a file that the folder's manifest does not list.
+pub fn check_names(folder: &Folder, names: &[String]) -> Result<()> {
+    let owned = Manifest::read(&folder.file(MANIFEST)).map(|manifest| manifest.files).unwrap_or_default();
+    match names.iter().find(|name| folder.file(name).exists() && !owned.contains(name)) {
+        Some(name) => {
+            refuse!("{} is in the way, and is no part of a result; move it", folder.file(name).display())
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,179 @@
+//! Runs an experiment, or a shard of one, into its folder.
+
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+use rayon::prelude::*;
+use ringleader_algorithms::internal::Catalogue;
+
+use super::assemble::{Assembler, import};
+use super::guard;
+use super::progress::Progress;
+use super::publish::{Extras, publish};
+use crate::analysis::{Analyst, Findings};
+use crate::base::error::{Result, refuse};
+use crate::base::text::counted;
+use crate::config::Mode;
+use crate::plan::{Cost, Plan, Shard, Share};
+use crate::store::{Folder, Journal, Lock, ShardRecord, Stored};
+use crate::trial::{self, Batch, Memory, Worker};
+
+/// A batch that turns out slower than its estimate hands in its rows this often.
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+
+pub struct Options {
+    pub resume: bool,
+    pub force: bool,
+    pub shard: Option<Shard>,
+    pub memory: Option<u64>,
+    pub extras: Extras,
+}
+
+/// A run that holds its folder, and has passed every check.
+pub struct Campaign<'a> {
+    plan: &'a Plan,
+    options: &'a Options,
+    pub folder: Folder,
+    costs: Vec<Cost>,
+    /// Finished results whose rows it may reuse.
+    sources: Vec<Stored>,
+    _locks: Vec<Lock>,
+}
+
+impl<'a> Campaign<'a> {
+    /// Refuses a plan that this machine cannot carry out. Returns what a trial of each cell takes.
+    pub fn check(plan: &Plan) -> Result<Vec<Cost>> {
+        let costs: Vec<Cost> = plan.cells.iter().map(Cost::of).collect();
+        if let Some((cell, cost)) = plan.cells.iter().zip(&costs).max_by_key(|(_, cost)| cost.bytes)
+            && let Some(total) = Memory::too_small_for(cost.bytes)
+        {
+            let place = &plan.experiment.sweeps[cell.sweep].place;
+            refuse!(
+                "{place}: a trial at n = {} needs about {} of memory, and this machine has {}",
+                cell.setting.n,
+                ByteSize(cost.bytes),
+                ByteSize(total)
+            );
+        }
+        plan.cells.iter().filter(|cell| cell.mode == Mode::Enumerate).try_for_each(trial::probe)?;
+        Ok(costs)
+    }
+
+    pub fn prepare(
+        plan: &'a Plan,
+        costs: Vec<Cost>,
+        out: &Path,
+        options: &'a Options,
+        catalogue: &Catalogue,
+    ) -> Result<Self> {
+        let whole = Folder::new(out.join(&plan.experiment.name));
+        let (mut locks, mut sources, mut folder) = (Vec::new(), Vec::new(), whole.clone());
+        if let Some(shard) = options.shard {
+            locks.push(whole.lock_shared()?);
+            sources.extend(guard::previous(&whole, plan, catalogue, options.force)?);
+            folder = Folder::new(whole.file(&shard.folder_name()));
+        }
+        locks.push(folder.lock()?);
+        sources.extend(guard::previous(&folder, plan, catalogue, options.force)?);
+        if !options.force {
+            guard::check_names(&folder, &guard::file_names(plan, options.extras.charts))?;
+            check_partial(&folder, plan, options.resume)?;
+        }
+        sources.retain(|_| options.resume);
+        Ok(Self { plan, options, folder, costs, sources, _locks: locks })
+    }
+
+    /// Returns the number of trials simulated, and unless it is a shard, the findings.
+    pub fn run(&self) -> Result<(u64, Option<Findings>)> {
+        let (plan, options) = (self.plan, self.options);
+        let share = options.shard.map_or_else(|| plan.whole(), |shard| shard.share(&plan.cells));
+        if !options.resume {
+            self.folder.remove_partial()?;
+        }
+        let journal = Journal::open(&self.folder.journal())?;
+        for source in &self.sources {
+            match import(source, &journal) {
+                Err(error) if !options.force => refuse!(
+                    "{error}\nThese rows cannot be reused; run without --resume to simulate them again"
+                ),
+                _ => {}
+            }
+        }
+        let mut staging = self.folder.stage()?;
+        let analyst = options.shard.is_none().then(|| Analyst::new(plan, options.extras.charts));
+        let assembler = Mutex::new(Assembler::new(plan, &share, analyst, &mut staging)?);
+        let simulated = self.simulate(&share, &journal, &assembler)?;
+
+        let (mut manifest, findings) =
+            assembler.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&journal)?;
+        let repetitions = share.iter().map(|range| [range.start, range.end]).collect();
+        manifest.shard =
+            options.shard.map(|Shard { index, count }| ShardRecord { index, count, repetitions });
+        match &findings {
+            Some(findings) => publish(plan, findings, manifest, staging, &self.folder, &options.extras)?,
+            None => staging.commit(manifest)?,
+        }
+        drop(journal);
+        self.folder.remove_partial()?;
+        Ok((simulated, findings))
+    }
+
+    /// Runs the trials that the journal lacks. Whichever thread is free writes the rows out.
+    fn simulate(&self, share: &Share, journal: &Journal, assembler: &Mutex<Assembler<'_>>) -> Result<u64> {
+        let gaps = self.plan.cells.iter().zip(share).flat_map(|(cell, range)| {
+            journal
+                .missing(cell.identity, range.clone())
+                .into_iter()
+                .map(|repetitions| Batch { cell: cell.index, repetitions })
+        });
+        let work: Vec<Batch> = gaps.collect();
+        let trials = work.iter().map(Batch::trials).sum();
+        let seconds = |batch: &Batch| self.costs[batch.cell].seconds * batch.trials() as f64;
+        let progress = Progress::new(&self.plan.experiment.name, work.iter().map(seconds).sum());
+        let memory = Memory::new(self.options.memory);
+        trial::batches(work, &self.costs, rayon::current_num_threads()).par_bridge().try_for_each(
+            |batch| {
+                memory.with(self.costs[batch.cell].bytes, || self.run_batch(&batch, journal))?;
+                progress.add(seconds(&batch));
+                assembler.try_lock().map_or(Ok(()), |mut assembler| assembler.pump(journal))
+            },
+        )?;
+        Ok(trials)
+    }
+
+    fn run_batch(&self, batch: &Batch, journal: &Journal) -> Result<()> {
+        let cell = &self.plan.cells[batch.cell];
+        let (mut worker, mut rows, mut saved) =
+            (Worker::new(cell), Vec::with_capacity(batch.trials() as usize), Instant::now());
+        for repetition in batch.repetitions.clone() {
+            rows.push(worker.run(cell.seed(repetition))?);
+            if repetition + 1 == batch.repetitions.end || saved.elapsed() > SAVE_EVERY {
+                journal.append(cell.identity, repetition + 1 - rows.len() as u64, &rows)?;
+                rows.clear();
+                saved = Instant::now();
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_partial(folder: &Folder, plan: &Plan, resume: bool) -> Result<()> {
+    if !folder.journal().exists() {
+        return Ok(());
+    }
+    let (held, shown) = (Journal::open(&folder.journal())?.contents(), folder.path().display());
+    let trials: u64 = held.iter().map(|(_, range)| range.end - range.start).sum();
+    match guard::strays(plan, held) {
+        0 if resume || trials == 0 => Ok(()),
+        0 => refuse!(
+            "{shown} holds {} of an unfinished run; add --resume to go on, or --force to start again",
+            counted(trials, "trial")
+        ),
+        lost => refuse!(
+            "{shown} holds {} of an unfinished run that this experiment would not produce; --resume it with its own file, or add --force to discard them",
+            counted(lost, "trial")
+        ),
+    }
+}

@@ -1,0 +1,22 @@
+//! Charts and space-time diagrams, as SVG and PNG, in a font that the program carries with it.
+
+mod axis;
+mod canvas;
+mod diagram;
+mod figure;
+mod frame;
+mod legend;
+mod marks;
+mod palette;
+mod raster;
+
+pub use diagram::{Diagram, Window};
+pub use raster::png;
+
+use crate::analysis::CellResult;
+use crate::plan::Plan;
+
+/// The plan's chart number `index`, as SVG.
+pub fn svg(plan: &Plan, index: usize, results: &[CellResult]) -> String {
+    marks::draw(&figure::Figure::new(plan, index, results))
+}

@@ -1,0 +1,38 @@
+//! SVG to PNG. plotters' own bitmaps have jagged lines.
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
+
+use crate::base::error::{At, Result, refuse};
+
+/// A chart is then 1,600 pixels wide: 300 dots an inch across a page.
+const SCALE: f32 = 2.0;
+
+struct OnlyFont;
+
+impl FontResolver for OnlyFont {
+    fn select_font(&self, _: &Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, _: FontKey) -> Option<FontData> {
+        Some(FontData::new(dejavu::sans::regular(), 0))
+    }
+}
+
+pub fn png(svg: &str) -> Result<Vec<u8>> {
+    let tree =
+        Tree::from_str(svg, &Options::default(), &Resolvers { font: &OnlyFont, ..Resolvers::default() })
+            .at("a chart")?;
+    let Some(mut pixmap) =
+        Pixmap::new((tree.size().width() * SCALE) as u32, (tree.size().height() * SCALE) as u32)
+    else {
+        refuse!("a chart is too large to draw");
+    };
+    resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixmap.as_mut());
+    pixmap.encode_png().at("a chart")
+}

@@ -1,0 +1,87 @@
+//! The command line.
+
+mod arguments;
+mod console;
+mod describe;
+mod explore;
+mod flags;
+mod results;
+mod run;
+mod setup;
+mod sim;
+mod slurm;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use ringleader_algorithms::Algorithm;
+use ringleader_algorithms::internal::{Catalogue, built_in};
+
+use crate::base::error::{At, Result};
+use arguments::{Arguments, Command};
+use console::{Session, Status};
+
+/// The whole command line, with the built-in algorithms and any that are registered.
+#[must_use]
+pub struct Cli {
+    catalogue: Catalogue,
+}
+
+impl Default for Cli {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Cli {
+    /// The command line of the `ringleader` binary.
+    pub fn new() -> Self {
+        Self { catalogue: built_in() }
+    }
+
+    /// Adds an algorithm. It takes the place of any with the same name.
+    pub fn register<P: 'static>(mut self, algorithm: Algorithm<P>) -> Self {
+        self.catalogue.add(algorithm.define());
+        self
+    }
+
+    /// Carries out the command in the program's arguments. The exit status is 0 if all holds, 1 if
+    /// a check failed or rows differ, and 2 after bad input or an I/O error.
+    pub fn run(self) -> ExitCode {
+        let arguments = Arguments::parse();
+        console::shorten_panics();
+        let status = self.execute(arguments).unwrap_or_else(|error| {
+            console::warn(format_args!("error: {error}"));
+            Status::Refused
+        });
+        ExitCode::from(status as u8)
+    }
+
+    fn execute(self, arguments: Arguments) -> Result<Status> {
+        self.catalogue.definitions().iter().try_for_each(|definition| definition.check()).at("register")?;
+        let session = &Session::new(self.catalogue);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(arguments.threads.unwrap_or(0) as usize)
+            .build()
+            .at("--threads")?;
+        pool.install(|| match &arguments.command {
+            Command::Run(run) => run.execute(session),
+            Command::Plot(plot) => plot.execute(session),
+            Command::Verify(verify) => verify.execute(session),
+            Command::Merge(merge) => merge.execute(session),
+            Command::Sim(sim) => sim.execute(session),
+            Command::Replay(replay) => replay.execute(session),
+            Command::Enumerate(enumerate) => enumerate.execute(session),
+            Command::Search(search) => search.execute(session),
+            Command::Graph(graph) => graph.execute(),
+            Command::Slurm(slurm) => slurm.execute(session, arguments.threads),
+            Command::Init(init) => init.execute(session),
+            Command::List => describe::list(&session.catalogue),
+            Command::Schema => setup::schema(&session.catalogue),
+            Command::Completions { shell } => {
+                setup::completions(*shell, &mut <Arguments as clap::CommandFactory>::command(), session)
+            }
+        })
+    }
+}

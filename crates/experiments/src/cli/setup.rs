@@ -1,0 +1,50 @@
+//! `init`, `schema` and `completions`.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use ringleader_algorithms::internal::Catalogue;
+
+use super::console::{Session, Status, say};
+use crate::base::error::{At, Result, refuse};
+use crate::base::text::shell_word;
+use crate::config;
+
+const DEFAULT_NAME: &str = "experiment.toml";
+
+#[derive(Args)]
+pub struct Init {
+    /// The file to write, or a folder to write it in
+    #[arg(default_value = DEFAULT_NAME)]
+    file: PathBuf,
+}
+
+impl Init {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let path = if self.file.is_dir() { self.file.join(DEFAULT_NAME) } else { self.file.clone() };
+        let created = File::create_new(&path);
+        if created.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists) {
+            refuse!("{}: this file exists, and is left alone; name another", path.display());
+        }
+        created.and_then(|mut file| file.write_all(include_bytes!("starter.toml"))).at_path(&path)?;
+        let word = shell_word(&path.to_string_lossy());
+        say(format_args!("Wrote {word}. Run it with\n  {} run {word}", session.program))
+            .map(|()| Status::Holds)
+    }
+}
+
+pub fn schema(catalogue: &Catalogue) -> Result<Status> {
+    say(format_args!("{:#}", config::schema(catalogue))).map(|()| Status::Holds)
+}
+
+pub fn completions(
+    shell: clap_complete::Shell,
+    command: &mut clap::Command,
+    session: &Session,
+) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, command, &session.name, &mut script);
+    say(String::from_utf8_lossy(&script)).map(|()| Status::Holds)
+}

@@ -1,0 +1,170 @@
+//! `sim` and `replay`: one trial.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use ringleader_algorithms::internal::{Footnotes, Outcome};
+use serde_json::{Map, Value};
+
+use super::console::{Session, Status, say, warn};
+use super::flags::Flags;
+use super::watch::Watch;
+use crate::analysis::{Analyst, Kind, Verdict};
+use crate::base::error::{Result, refuse};
+use crate::base::seed::Hex;
+use crate::config::{Key, Mode};
+use crate::plan::{Cell, Plan};
+use crate::report::check_line;
+use crate::store::{Field, Folder, Stored, first_difference, named_fields};
+use crate::trial::Row;
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    watch: Watch,
+}
+
+impl Sim {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let (plan, seed) = (self.flags.plan(Mode::Sample, session)?, self.flags.seed.0);
+        let cell = &plan.cells[0];
+        if cell.mode != Mode::Sample {
+            refuse!("--mode: `sim` runs one trial; use the `enumerate` or `search` command");
+        }
+        let (trial, notes) = self.watch.run(cell, seed, None)?;
+        let row = Row { trial, found: None, frequencies: Vec::new() };
+        say(describe(&plan, cell, 0, seed, &row, &notes, self.flags.json))?;
+
+        let mut analyst = Analyst::new(&plan, false);
+        analyst.add(cell, 0, seed, &row);
+        let findings = analyst.finish();
+        let mut failed = findings
+            .checks
+            .iter()
+            .filter(|check| check.verdict == Verdict::Fail && cell.breach.is_none())
+            .peekable();
+        let status = if failed.peek().is_some() { Status::Fails } else { Status::Holds };
+        failed
+            .filter(|check| check.kind != Kind::Election)
+            .for_each(|check| warn(check_line(&plan, check).trim()));
+        Ok(status)
+    }
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A result folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The row of runs.csv, from 1, not counting the header
+    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u64).range(1..))]
+    row: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    watch: Watch,
+}
+
+impl Replay {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let [folder] = &Folder::finished_under(&self.folder)?[..] else {
+            refuse!("{}: this holds several results; name one", self.folder.display())
+        };
+        let stored = Stored::open(folder, &session.catalogue)?;
+        let mut rows = stored.rows()?;
+        let Some(kept) =
+            rows.find(|row| row.as_ref().map_or(true, |row| row.number == self.row)).transpose()?
+        else {
+            refuse!(
+                "--row {}: the rows of {} are 1 to {}",
+                self.row,
+                folder.path().display(),
+                stored.manifest.rows
+            );
+        };
+        let seed = kept.cell.seed(kept.repetition);
+        let (trial, notes) = self.watch.run(kept.cell, seed, kept.row.found.as_ref())?;
+        let fresh = Row { trial, ..kept.row.clone() };
+        say(describe(&stored.plan, kept.cell, kept.repetition, seed, &fresh, &notes, self.json))?;
+
+        let difference = first_difference(&stored.plan, kept.cell, &kept.row, &fresh);
+        let verdict = match &difference {
+            Some(difference) => stored
+                .revised()
+                .iter()
+                .fold(format!("Row {} differs: {difference}.", self.row), |text, revised| {
+                    format!("{text} {revised}.")
+                }),
+            None => format!(
+                "Row {} is confirmed: its fingerprint {} and all its measures match.",
+                self.row,
+                Hex(fresh.trial.fingerprint)
+            ),
+        };
+        if self.json {
+            warn(verdict)
+        } else {
+            say(verdict)?
+        }
+        Ok(if difference.is_some() { Status::Fails } else { Status::Holds })
+    }
+}
+
+/// The parameter columns of a cell, typed as JSON.
+pub fn parameters(plan: &Plan, cell: &Cell) -> Map<String, Value> {
+    let typed = |text: &str| {
+        if text.is_empty() { Value::Null } else { serde_json::from_str(text).unwrap_or_else(|_| text.into()) }
+    };
+    let keys = Key::ALL.iter().map(|&key| (key.name().to_owned(), typed(cell.value(key))));
+    [("sweep".to_owned(), plan.sweep_name(cell).into())].into_iter().chain(keys).collect()
+}
+
+fn describe(
+    plan: &Plan,
+    cell: &Cell,
+    repetition: u64,
+    seed: u64,
+    row: &Row,
+    notes: &Footnotes,
+    json: bool,
+) -> String {
+    let fields = named_fields(plan, cell, repetition, seed, row);
+    if json {
+        let typed = |field: Field| match field {
+            Field::Text(text) if !text.is_empty() => text.into(),
+            Field::Text(_) => Value::Null,
+            Field::Number(number) => number.into(),
+        };
+        return Value::from_iter(
+            parameters(plan, cell)
+                .into_iter()
+                .chain(fields.into_iter().map(|(name, field)| (name.to_owned(), typed(field)))),
+        )
+        .to_string();
+    }
+    let is_set = |&key: &Key| cell.trait_value(key) != key.default() && !cell.trait_value(key).is_empty();
+    let mut text = cell.describe(Key::ALL.iter().copied().filter(is_set)) + "\n";
+    let shown = fields.iter().filter(|(name, field)| *name != "repetition" && !field.to_string().is_empty());
+    text.extend(shown.map(|(name, field)| format!("  {name:<22} {field}\n")));
+    for failover in row.trial.recovery.iter().flat_map(|recovery| &recovery.failovers) {
+        let ending = failover.new_leader.zip(failover.time_without_leader);
+        let ending = ending.map_or("the survivors never agreed".into(), |(leader, ticks)| {
+            format!("{ticks} ticks later the survivors agreed on {leader}")
+        });
+        text += &format!(
+            "Node {} (uid {}) crashed at tick {}; {ending}.\n",
+            failover.node, failover.uid, failover.tick
+        );
+    }
+    text.extend(
+        notes
+            .panic
+            .iter()
+            .filter(|_| row.trial.outcome == Outcome::Panicked)
+            .map(|message| format!("It panicked: {message}\n")),
+    );
+    text
+}

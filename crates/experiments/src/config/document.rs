@@ -1,0 +1,148 @@
+//! A TOML document whose every value can say where it stands.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ringleader_sim_core::internal::{fold, nearest};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::base::error::{At, Error, Result, refuse};
+use crate::base::text::{line_of, shortened};
+
+pub struct Document<'a> {
+    path: &'a Path,
+    text: &'a str,
+    line_ends: Vec<usize>,
+    root: Spanned<DeValue<'a>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(path: &'a Path, text: &'a str) -> Result<Self> {
+        let flaw = |offset: usize, cause: &str| {
+            let line = line_of(text, offset);
+            let shown = shortened(text.lines().nth(line - 1).unwrap_or_default().trim(), 80);
+            Error::Refused(format!("{}:{line}: {shown}: {cause}", path.display()))
+        };
+        let root = DeTable::parse(text).map_err(|error| {
+            let curly = text.contains(['“', '”']);
+            let hint = if curly { "; TOML needs straight quotes (\")" } else { "" };
+            flaw(error.span().map_or(0, |span| span.start), &format!("{}{hint}", error.message()))
+        })?;
+        let line_ends = text.match_indices('\n').map(|end| end.0).collect();
+        Ok(Self { path, text, line_ends, root: Spanned::new(0..0, DeValue::Table(root.into_inner())) })
+    }
+
+    pub fn root(&self) -> Item<'_> {
+        Item { document: self, key: "", value: &self.root }
+    }
+}
+
+/// A value, with the key that it stands under.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    document: &'a Document<'a>,
+    pub key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Item<'a> {
+    /// `file:line: key = value`.
+    pub fn place(&self) -> String {
+        let (document, span) = (self.document, self.value.span());
+        let line = 1 + document.line_ends.partition_point(|&end| end < span.start);
+        let (path, key) = (document.path.display(), shortened(self.key, 40));
+        match shortened(document.text.get(span).unwrap_or_default(), 70) {
+            value if value.is_empty() => format!("{path}:{line}"),
+            value if value.starts_with('[') && self.is_table() => format!("{path}:{line}: {value}"),
+            value => format!("{path}:{line}: {key} = {value}"),
+        }
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    /// The items of a list, or else the one value.
+    pub fn list(&self) -> Vec<Self> {
+        match self.value.get_ref() {
+            DeValue::Array(values) => values.iter().map(|value| Self { value, ..*self }).collect(),
+            _ => vec![*self],
+        }
+    }
+
+    /// A single value, as the command line would spell it.
+    pub fn text(&self) -> Result<String> {
+        Ok(match self.value.get_ref() {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Integer(number) if number.radix() == 10 => number.as_str().to_owned(),
+            DeValue::Integer(number) => {
+                u64::from_str_radix(number.as_str(), number.radix()).at(self.place())?.to_string()
+            }
+            DeValue::Float(number) => number.as_str().to_owned(),
+            DeValue::Boolean(truth) => truth.to_string(),
+            other => refuse!(
+                "{}: expected one number or quoted text, but found this {}",
+                self.place(),
+                other.type_str()
+            ),
+        })
+    }
+
+    /// The entries of a table, in the file's order.
+    pub fn entries(&self) -> Result<Vec<Self>> {
+        let Some(table) = self.value.get_ref().as_table() else {
+            refuse!("{}: expected a table of keys and values", self.place())
+        };
+        let mut entries: Vec<Self> =
+            table.iter().map(|(key, value)| Self { key: key.get_ref(), value, ..*self }).collect();
+        entries.sort_by_key(|item| item.value.span().start);
+        Ok(entries)
+    }
+
+    /// The entries of a table that may have only these keys, in any letter case.
+    pub fn fields(
+        &self,
+        known: impl IntoIterator<Item = &'static str>,
+    ) -> Result<BTreeMap<&'static str, Self>> {
+        let known: Vec<&str> = known.into_iter().collect();
+        let mut fields = BTreeMap::new();
+        for item in self.entries()? {
+            let folded = fold(item.key);
+            let Some(&key) = known.iter().find(|key| **key == item.key || fold(key) == folded) else {
+                refuse!(
+                    "{}: unknown key `{}`; {}",
+                    item.place(),
+                    shortened(item.key, 40),
+                    nearest(item.key, known)
+                );
+            };
+            if fields.insert(key, item).is_some() {
+                refuse!("{}: `{key}` is given twice", item.place());
+            }
+        }
+        Ok(fields)
+    }
+
+    /// The value again, for a manifest.
+    pub fn to_value(self) -> Result<toml::Value> {
+        Ok(match self.value.get_ref() {
+            DeValue::Array(_) => {
+                self.list().into_iter().map(Self::to_value).collect::<Result<Vec<_>>>()?.into()
+            }
+            DeValue::Table(_) => {
+                let entries =
+                    self.entries()?.into_iter().map(|item| Ok((item.key.to_owned(), item.to_value()?)));
+                entries.collect::<Result<toml::Table>>()?.into()
+            }
+            _ => typed(&self.text()?),
+        })
+    }
+}
+
+/// The TOML value that is spelt `text`.
+pub fn typed(text: &str) -> toml::Value {
+    let number = text.parse::<i64>().map(toml::Value::from).or(text.parse::<f64>().map(toml::Value::from));
+    let plain = number.ok().or(text.parse::<bool>().ok().map(toml::Value::from));
+    plain.filter(|value| value.to_string() == text).unwrap_or_else(|| text.into())
+}

@@ -1,0 +1,81 @@
+//! `{ from = 1, to = 1024, times = 2 }`.
+
+use ringleader_sim_core::Invalid;
+use ringleader_sim_core::internal::real;
+
+use super::document::Item;
+use crate::base::error::{At, Result, refuse};
+use crate::base::expression::Expression;
+use crate::base::{limits, number};
+
+#[derive(Clone, Copy, Debug)]
+enum Stride {
+    Step(f64),
+    Times(f64),
+}
+
+/// A progression that includes both its ends. They may be expressions in n.
+#[derive(Clone, Debug)]
+pub struct Range {
+    from: Expression,
+    to: Expression,
+    stride: Stride,
+}
+
+impl Range {
+    pub fn from_item(item: &Item<'_>) -> Result<Self> {
+        let fields = item.fields(["from", "to", "step", "times"])?;
+        let end = |key: &str| {
+            let Some(end) = fields.get(key) else { refuse!("{}: a range needs `{key}`", item.place()) };
+            let text = end.text()?;
+            Expression::parse_in(&real(&text).map_or(text, |x| x.to_string()), &["n"]).at(item.place())
+        };
+        let number =
+            |key: &str| fields.get(key).map(|number| real(&number.text()?).at(item.place())).transpose();
+        let stride = match (number("step")?, number("times")?) {
+            (Some(step), None) if step > 0.0 => Stride::Step(step),
+            (None, Some(times)) if times > 1.0 => Stride::Times(times),
+            (None, None) => Stride::Step(1.0),
+            _ => {
+                refuse!("{}: a range takes a `step` above 0 or a `times` above 1, but not both", item.place())
+            }
+        };
+        Ok(Self { from: end("from")?, to: end("to")?, stride })
+    }
+
+    pub fn depends_on_n(&self) -> bool {
+        self.from.uses("n") || self.to.uses("n")
+    }
+
+    /// The values at `n`; none if the ends are the wrong way round. With `whole`, the ends are
+    /// rounded down and the values between to the nearest.
+    pub fn values(&self, n: u32, whole: bool) -> Result<Vec<f64>, Invalid> {
+        let end =
+            |end: &Expression| number::rounded(end.evaluate(|_| Some(n.into())).unwrap_or(f64::NAN), 15);
+        let [from, to] = [&self.from, &self.to].map(end).map(|x| if whole { x.floor() } else { x });
+        if from > to {
+            return Ok(Vec::new());
+        }
+        let steps = match self.stride {
+            Stride::Step(step) => (to - from) / step,
+            Stride::Times(times) if from > 0.0 => libm::log(to / from) / libm::log(times),
+            Stride::Times(_) => return Err(Invalid::new("a range with `times` must start above 0")),
+        };
+        if steps.is_nan() || steps >= limits::CELLS as f64 {
+            return Err(Invalid::new(format!(
+                "this range has {:.0} values; the limit is {} cells",
+                steps + 1.0,
+                limits::CELLS
+            )));
+        }
+        let value = |i: u32| match self.stride {
+            Stride::Step(step) => from + step * f64::from(i),
+            Stride::Times(times) => from * libm::pow(times, i.into()),
+        };
+        let tidy = |x: f64| if whole { x.round() } else { number::rounded(x, 12) };
+        let mut values: Vec<f64> =
+            (0..=steps as u32).map(value).map(tidy).filter(|&x| x < to).chain([to]).collect();
+        values.dedup();
+        Ok(values)
+    }
+}

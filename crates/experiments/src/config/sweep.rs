@@ -1,0 +1,293 @@
+//! A `[[sweep]]`: the values of each key, and the claims made of them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ringleader_algorithms::internal::Catalogue;
+use ringleader_sim_core::internal::{fold, integer};
+use toml::{Table, Value};
+
+use super::document::{Item, typed};
+use super::draft::{Count, Draft, GraphFile};
+use super::key::{Key, Reading, file_reading};
+use super::range::Range;
+use crate::base::error::{At, Result, refuse};
+use crate::base::expression::Expression;
+use crate::base::limits;
+use crate::base::text::shortened;
+
+pub(super) const OWN_KEYS: [(&str, &str); 3] = [
+    ("name", "The sweep's name in result files."),
+    ("repetitions", "Trials for each cell of this sweep."),
+    ("claims", "For a measure, the law in n, k, links and diameter that it is claimed to grow by."),
+];
+
+/// What values are read against.
+pub struct Surroundings<'a> {
+    pub catalogue: &'a Catalogue,
+    /// What paths are relative to. In a manifest they are only labels.
+    pub folder: Option<&'a Path>,
+}
+
+/// One value of one key.
+#[derive(Clone)]
+pub struct Choice {
+    /// Its one spelling.
+    pub text: Arc<str>,
+    /// Where the user wrote it, if it is no default.
+    pub place: Option<Arc<str>>,
+    written: Value,
+    apply: Arc<dyn Fn(&mut Draft) + Send + Sync>,
+}
+
+impl Choice {
+    fn new((text, apply): Reading, place: Option<&str>) -> Self {
+        Self { written: typed(&text), text: text.into(), place: place.map(Arc::from), apply }
+    }
+
+    pub fn apply(&self, draft: &mut Draft) {
+        (self.apply)(draft);
+    }
+}
+
+/// A growth law that a measure is claimed to follow.
+pub struct Claim {
+    pub measure: String,
+    pub law: Expression,
+    pub place: String,
+}
+
+pub struct Sweep {
+    pub name: String,
+    pub place: String,
+    pub repetitions: u64,
+    pub claims: Vec<Claim>,
+    /// By key. Only `n` may have none.
+    choices: Vec<Vec<Choice>>,
+    /// The folders of the absolute paths that it names, as written.
+    pub(super) absolute_folders: Vec<String>,
+}
+
+pub(super) fn repetitions(item: &Item<'_>) -> Result<u64> {
+    match integer(&item.text()?).at(item.place())? {
+        count @ 1..=limits::TRIALS => Ok(count),
+        _ => refuse!(
+            "{}: there must be at least 1 repetition, and the limit is {} trials",
+            item.place(),
+            limits::TRIALS
+        ),
+    }
+}
+
+impl Sweep {
+    fn empty(name: String, place: String, repetitions: u64) -> Self {
+        Self {
+            name,
+            place,
+            repetitions,
+            claims: Vec::new(),
+            choices: vec![Vec::new(); Key::ALL.len()],
+            absolute_folders: Vec::new(),
+        }
+    }
+
+    pub(super) fn from_item(
+        item: &Item<'_>,
+        name: String,
+        repetitions: u64,
+        surroundings: &Surroundings<'_>,
+    ) -> Result<Self> {
+        let fields = item.fields(Key::ALL.iter().map(|key| key.name()).chain(OWN_KEYS.map(|key| key.0)))?;
+        let name = fields.get("name").map_or(Ok(name), Item::text)?;
+        let mut sweep = Self::empty(
+            name,
+            item.place(),
+            fields.get("repetitions").map_or(Ok(repetitions), self::repetitions)?,
+        );
+        if sweep.name.trim().is_empty()
+            || sweep.name.chars().count() > 200
+            || sweep.name.contains(char::is_control)
+        {
+            refuse!("{}: a sweep's name is one line of 1 to 200 characters", fields["name"].place());
+        }
+        for (&key, values) in Key::ALL.iter().filter_map(|key| Some((key, fields.get(key.name())?))) {
+            for value in values.list() {
+                sweep.add_item(key, &value, surroundings)?;
+                if sweep.choices(key).len() as u64 > limits::CELLS {
+                    refuse!("{}: too many values; the limit is {} cells", values.place(), limits::CELLS);
+                }
+            }
+            if sweep.choices(key).is_empty() {
+                refuse!("{}: this has no values, so the grid is empty", values.place());
+            }
+        }
+        for laws in fields.get("claims").map(Item::entries).transpose()?.unwrap_or_default() {
+            for item in laws.list() {
+                let law =
+                    Expression::parse_in(&item.text()?, &["n", "k", "links", "diameter"]).at(item.place())?;
+                sweep.claims.push(Claim {
+                    measure: laws.key.trim().to_lowercase().replace([' ', '-'], "_"),
+                    law,
+                    place: item.place(),
+                });
+            }
+        }
+        sweep.complete(surroundings)
+    }
+
+    /// The sweep of a command line's flags.
+    pub fn from_flags(flags: &[(Key, String)], catalogue: &Catalogue) -> Result<Self> {
+        let surroundings = Surroundings { catalogue, folder: Some(Path::new("")) };
+        let mut sweep = Self::empty("sim".into(), "the command line".into(), 1);
+        for (key, text) in flags {
+            sweep.add(
+                *key,
+                text,
+                &format!("--{} {}", key.name().replace('_', "-"), shortened(text, 70)),
+                &surroundings,
+            )?;
+        }
+        sweep.complete(&surroundings)
+    }
+
+    fn add_item(&mut self, key: Key, item: &Item<'_>, surroundings: &Surroundings<'_>) -> Result<()> {
+        let place = item.place();
+        if !item.is_table() || !key.is_numeric() {
+            return self.add(key, &item.text()?, &place, surroundings);
+        }
+        let range = Range::from_item(item)?;
+        if !range.depends_on_n() {
+            let values = range.values(0, key != Key::Loss).at(&place)?;
+            return values
+                .iter()
+                .try_for_each(|value| self.add(key, &value.to_string(), &place, surroundings));
+        }
+        if key != Key::K {
+            refuse!("{place}: only a range of `k` can depend on n");
+        }
+        let (written, range) = (item.to_value()?, Count::Range(Arc::new(range)));
+        let choice =
+            Choice::new((written.to_string(), Arc::new(move |draft| draft.k = range.clone())), Some(&place));
+        self.choices[key as usize].push(Choice { written, ..choice });
+        Ok(())
+    }
+
+    fn add(&mut self, key: Key, text: &str, place: &str, surroundings: &Surroundings<'_>) -> Result<()> {
+        if let Some(path) = file_argument(key, text).map(Path::new).filter(|path| path.is_absolute()) {
+            self.absolute_folders.push(format!("{}/", plain_folder(path).display()));
+        }
+        let readings = read(key, text, place, surroundings)?;
+        self.choices[key as usize]
+            .extend(readings.into_iter().map(|reading| Choice::new(reading, Some(place))));
+        Ok(())
+    }
+
+    /// Fills in the defaults, and merges equal values.
+    fn complete(mut self, surroundings: &Surroundings<'_>) -> Result<Self> {
+        if self.choices(Key::Algorithm).is_empty() {
+            refuse!("{}: `algorithm` is required; `ringleader list` names them", self.place);
+        }
+        for (key, choices) in Key::ALL.iter().zip(&mut self.choices) {
+            if choices.is_empty() && !key.default().is_empty() {
+                choices
+                    .push(Choice::new(key.read(key.default(), surroundings.catalogue).at(key.name())?, None));
+            }
+            // Two files may share a label; the plan refuses that by name.
+            let mut seen = HashSet::new();
+            choices
+                .retain(|choice| choice.text.starts_with("file(") || seen.insert(Arc::clone(&choice.text)));
+        }
+        Ok(self)
+    }
+
+    pub fn choices(&self, key: Key) -> &[Choice] {
+        &self.choices[key as usize]
+    }
+
+    /// The combinations of its values. A range of k that depends on n makes more.
+    pub(super) fn least_cells(&self) -> u64 {
+        self.choices.iter().fold(1, |cells: u64, choices| cells.saturating_mul(choices.len().max(1) as u64))
+    }
+
+    pub(super) fn resolved(&self) -> Table {
+        let one_or_list =
+            |mut values: Vec<Value>| if values.len() == 1 { values.remove(0) } else { values.into() };
+        let mut table = Table::new();
+        table.insert("name".into(), self.name.clone().into());
+        table.insert("repetitions".into(), typed(&self.repetitions.to_string()));
+        for (key, choices) in Key::ALL.iter().zip(&self.choices).filter(|(_, choices)| !choices.is_empty()) {
+            table.insert(
+                key.name().into(),
+                one_or_list(choices.iter().map(|choice| choice.written.clone()).collect()),
+            );
+        }
+        let laws = |measure: &str| {
+            self.claims
+                .iter()
+                .filter(|claim| claim.measure == measure)
+                .map(|claim| claim.law.to_string().into())
+                .collect()
+        };
+        let claims: Table = self
+            .claims
+            .iter()
+            .map(|claim| (claim.measure.clone(), one_or_list(laws(&claim.measure))))
+            .collect();
+        table.extend((!claims.is_empty()).then(|| ("claims".into(), claims.into())));
+        table
+    }
+}
+
+/// The PATH of `file(PATH)`, which may hold commas and brackets.
+fn file_argument(key: Key, text: &str) -> Option<&str> {
+    let (name, rest) = text.split_once('(')?;
+    (key == Key::Topology && fold(name) == "file").then_some(rest.trim_end().strip_suffix(')')?.trim())
+}
+
+/// The folders at the start of a pattern that hold no wildcard.
+fn plain_folder(pattern: &Path) -> PathBuf {
+    let parts = pattern.parent().unwrap_or(Path::new("")).iter();
+    parts.take_while(|part| !part.to_string_lossy().contains(['*', '?', '['])).collect()
+}
+
+/// Reads one value. A pattern gives a reading for each file.
+pub(super) fn read(
+    key: Key,
+    text: &str,
+    place: &str,
+    surroundings: &Surroundings<'_>,
+) -> Result<Vec<Reading>> {
+    let Some(pattern) = file_argument(key, text) else {
+        return Ok(vec![key.read(text, surroundings.catalogue).at(place)?]);
+    };
+    let Some(folder) = surroundings.folder else {
+        return Ok(vec![file_reading(GraphFile { label: pattern.into(), path: None })]);
+    };
+    let (literal, is_absolute) = (folder.join(pattern), Path::new(pattern).is_absolute());
+    let mut paths = vec![literal.clone()];
+    if !literal.is_file() {
+        let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+        paths = glob::glob(&escaped.to_string_lossy()).at(place)?.collect::<Result<_, _>>().at(place)?;
+        paths.retain(|path| path.is_file());
+    }
+    if paths.is_empty() {
+        refuse!("{place}: no file matches {}", literal.display());
+    }
+    let base = if is_absolute { plain_folder(&literal) } else { folder.to_owned() };
+    let without_dots = |path: &Path| {
+        path.components().filter(|part| *part != std::path::Component::CurDir).collect::<PathBuf>()
+    };
+    let reading = |path: PathBuf| {
+        let plain = without_dots(&path);
+        let label = plain
+            .strip_prefix(without_dots(&base))
+            .unwrap_or(&plain)
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/");
+        file_reading(GraphFile { label, path: Some(path) })
+    };
+    Ok(paths.into_iter().map(reading).collect())
+}

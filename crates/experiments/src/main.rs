@@ -1,0 +1,5 @@
+//! The `ringleader` command.
+
+fn main() -> std::process::ExitCode {
+    ringleader::Cli::new().run()
+}

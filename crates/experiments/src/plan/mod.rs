@@ -1,0 +1,118 @@
+//! From an experiment to the cells that it will run, with everything checked beforehand.
+
+mod arrangements;
+mod cell;
+mod charts;
+mod columns;
+mod cost;
+mod grid;
+mod networks;
+mod shard;
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use ringleader_sim_core::internal::nearest;
+
+use crate::base::error::{Result, refuse};
+use crate::base::limits;
+use crate::config::{Experiment, Key};
+pub use arrangements::{Arrangements, search_steps};
+pub use cell::{Cell, varying_keys};
+pub use charts::ChartPlan;
+pub use columns::{Columns, FAILED, MEASURES};
+pub use cost::Cost;
+pub use networks::{Networks, Request, StoredGraph};
+pub use shard::Shard;
+
+/// For each cell, the repetitions to run, counted from 0.
+pub type Share = Vec<Range<u64>>;
+
+pub struct Plan {
+    pub experiment: Experiment,
+    /// In the order of the rows.
+    pub cells: Vec<Cell>,
+    /// Cells left out because k > n.
+    pub skipped: u64,
+    pub columns: Columns,
+    pub charts: Vec<ChartPlan>,
+    pub graphs: Vec<StoredGraph>,
+    /// What the user should know about the files that were read.
+    pub notes: Vec<String>,
+}
+
+/// What to do with a cell that may break its algorithm's assumptions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    Refuse,
+    Warn,
+}
+
+impl Plan {
+    pub fn new(experiment: Experiment, mut networks: Networks<'_>, strictness: Strictness) -> Result<Self> {
+        let (cells, skipped) = grid::expand(&experiment, &mut networks, strictness)?;
+        let mut trials = 0;
+        for cell in &cells {
+            trials += cell.repetitions;
+            if trials > limits::TRIALS {
+                refuse!(
+                    "{}: too many trials; the limit is {}",
+                    experiment.sweeps[cell.sweep].place,
+                    limits::TRIALS
+                );
+            }
+        }
+        let columns = Columns::new(&cells);
+        check_claims(&experiment, &cells, &columns)?;
+        let charts = charts::plan(&experiment, &cells, &columns)?;
+        let (graphs, notes) = networks.finish();
+        Ok(Self { experiment, cells, skipped, columns, charts, graphs, notes })
+    }
+
+    pub fn trials(&self) -> u64 {
+        self.cells.iter().map(|cell| cell.repetitions).sum()
+    }
+
+    /// Every repetition of every cell.
+    pub fn whole(&self) -> Share {
+        self.cells.iter().map(|cell| 0..cell.repetitions).collect()
+    }
+
+    pub fn sweep_name(&self, cell: &Cell) -> &str {
+        &self.experiment.sweeps[cell.sweep].name
+    }
+
+    /// The cells of each sweep.
+    pub fn sweeps(&self) -> impl Iterator<Item = &[Cell]> {
+        self.cells.chunk_by(|a, b| a.sweep == b.sweep)
+    }
+
+    /// For each sweep, the keys that tell its cells apart.
+    pub fn varying_keys(&self) -> Vec<Vec<Key>> {
+        self.sweeps().map(|cells| cell::varying_keys(&cells.iter().collect_vec())).collect()
+    }
+}
+
+fn check_claims(experiment: &Experiment, cells: &[Cell], columns: &Columns) -> Result<()> {
+    for cell in cells {
+        for claim in &experiment.sweeps[cell.sweep].claims {
+            if columns.position(&claim.measure).is_none() {
+                refuse!(
+                    "{}: unknown measure `{}`; {}",
+                    claim.place,
+                    claim.measure,
+                    nearest(&claim.measure, columns.names())
+                );
+            }
+            if claim.law.uses("diameter") && !cell.records_diameter() {
+                refuse!(
+                    "{}: the diameter of `{}` is not recorded for `{}`, which is not granted it",
+                    claim.place,
+                    cell.value(Key::Topology),
+                    cell.variant
+                );
+            }
+        }
+    }
+    Ok(())
+}

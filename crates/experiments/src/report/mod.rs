@@ -1,0 +1,13 @@
+//! Findings for people: on the terminal, on one page, in a paper's table, and in an index.
+
+mod html;
+mod index;
+mod table;
+mod terminal;
+
+pub use html::page;
+pub use index::{refresh_index_above, write_index};
+pub use table::{TableFormat, for_paper};
+pub use terminal::{check_line, verdict_text};
+
+pub const REPORT: &str = "report.html";

@@ -1,0 +1,65 @@
+//! The hash of a result's rows. It covers values and not text, so it survives a spreadsheet. What
+//! goes in is part of format version 1.
+
+use ringleader_algorithms::internal::Arrangement;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::fields::FAILOVER_MEASURES;
+use crate::base::seed::Hex;
+use crate::trial::Row;
+
+#[derive(Default)]
+pub struct Digest {
+    hash: u64,
+    words: Vec<[u8; 8]>,
+}
+
+impl Digest {
+    /// A missing value counts as 2⁶⁴ − 1.
+    fn put(&mut self, values: impl IntoIterator<Item = Option<u64>>) {
+        self.words.extend(values.into_iter().map(|value| value.unwrap_or(u64::MAX).to_le_bytes()));
+    }
+
+    fn put_arrangement(&mut self, arrangement: &Arrangement) {
+        self.put(arrangement.uids.iter().chain(&arrangement.initiators).map(|&number| Some(number.into())));
+    }
+
+    pub fn add(&mut self, seed: u64, row: &Row) {
+        let trial = &row.trial;
+        self.words.clear();
+        let counts = [
+            trial.election_messages,
+            trial.announcement_messages,
+            trial.control_messages,
+            trial.links.into(),
+        ];
+        self.put([seed, trial.outcome as u64, trial.fingerprint].map(Some));
+        self.put(counts.map(Some));
+        self.put([
+            trial.leader.map(u64::from),
+            trial.time,
+            trial.rounds.map(u64::from),
+            trial.diameter.map(u64::from),
+        ]);
+        self.put(trial.own.iter().copied().map(Some));
+        if let Some(recovery) = &trial.recovery {
+            self.put([Some(recovery.false_suspicions)]);
+            self.put(
+                recovery
+                    .failovers
+                    .iter()
+                    .flat_map(|failover| FAILOVER_MEASURES.map(|(_, read)| read(failover))),
+            );
+        }
+        row.found.iter().for_each(|found| self.put_arrangement(found));
+        for frequency in &row.frequencies {
+            self.put([frequency.outcome as u64, frequency.election_messages, frequency.cases].map(Some));
+            self.put_arrangement(&frequency.example);
+        }
+        self.hash = xxh3_64_with_seed(self.words.as_flattened(), self.hash);
+    }
+
+    pub fn finish(&self) -> String {
+        Hex(self.hash).to_string()
+    }
+}

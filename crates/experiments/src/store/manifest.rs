@@ -1,0 +1,107 @@
+//! `manifest.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{At, Result, refuse};
+use crate::base::{limits, text};
+use crate::plan::Plan;
+
+pub const MANIFEST: &str = "manifest.toml";
+/// The copy of the experiment file, for people to read. The manifest is what commands go by.
+pub const SOURCE: &str = "experiment.toml";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format_version: u32,
+    pub tool_version: String,
+    pub name: String,
+    pub rows: u64,
+    /// A hash of the rows' values, whatever their layout as text.
+    pub digest: String,
+    /// The files that the tool wrote. It never touches any other.
+    pub files: Vec<String>,
+    pub revisions: BTreeMap<String, u32>,
+    pub analysis: Option<Verdicts>,
+    pub shard: Option<ShardRecord>,
+    pub experiment: toml::Table,
+}
+
+/// What the analysis found, for the index of a folder of results.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdicts {
+    pub version: u32,
+    pub verdict: String,
+    pub tally: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShardRecord {
+    pub index: u32,
+    pub count: u32,
+    /// For each cell: the first repetition, and the one after the last.
+    pub repetitions: Vec<[u64; 2]>,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format_version: u64,
+}
+
+pub(super) fn revisions(plan: &Plan) -> BTreeMap<String, u32> {
+    plan.cells
+        .iter()
+        .map(|cell| (cell.variant.definition.name.clone(), cell.variant.definition.revision))
+        .collect()
+}
+
+impl Manifest {
+    pub fn new(plan: &Plan, rows: u64, digest: String) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            tool_version: env!("CARGO_PKG_VERSION").into(),
+            name: plan.experiment.name.clone(),
+            rows,
+            digest,
+            files: Vec::new(),
+            revisions: revisions(plan),
+            analysis: None,
+            shard: None,
+            experiment: plan.experiment.resolved(),
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &text::read(path, limits::MANIFEST_BYTES)?)
+    }
+
+    /// Refuses a manifest of a later format, by name. One that is merely broken passes.
+    pub fn check_version(path: &Path, text: &str) -> Result<()> {
+        match toml::from_str(text) {
+            Ok(Version { format_version }) if format_version > FORMAT_VERSION.into() => refuse!(
+                "{}: this result has format version {format_version}, but Ringleader {} reads up to version {FORMAT_VERSION}; use a newer release",
+                path.display(),
+                env!("CARGO_PKG_VERSION"),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn parse(path: &Path, text: &str) -> Result<Self> {
+        Self::check_version(path, text)?;
+        let manifest: Self = toml::from_str(text).at_path(path)?;
+        let is_inside =
+            |file: &&String| Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+        if let Some(file) = manifest.files.iter().find(|file| !is_inside(file)) {
+            refuse!("{}: `{file}` lies outside the result folder", path.display());
+        }
+        Ok(manifest)
+    }
+
+    pub fn text_of(&self, key: &str) -> &str {
+        self.experiment.get(key).and_then(toml::Value::as_str).unwrap_or_default()
+    }
+}

@@ -1,0 +1,82 @@
+//! Result folders: their tables, their manifest, and how they change without ever being half done.
+
+mod digest;
+mod fields;
+mod folder;
+mod graphs;
+mod journal;
+mod manifest;
+mod reader;
+mod side;
+mod table;
+mod writer;
+
+use std::path::Path;
+
+use ringleader_algorithms::internal::Catalogue;
+
+use crate::base::error::{Result, refuse};
+use crate::base::{limits, text};
+use crate::config::Experiment;
+use crate::plan::{Networks, Plan, Request, Share, Strictness};
+pub use fields::{Field, first_difference, named_fields, parameter_fields, parameter_names};
+pub use folder::{Folder, Lock, Staging};
+pub use graphs::graph_csv;
+pub use journal::Journal;
+pub use manifest::{MANIFEST, Manifest, SOURCE, ShardRecord, Verdicts};
+pub use reader::{Reader, StoredRow};
+pub use table::{Table, to_csv};
+pub use writer::{Writer, table_names};
+
+/// A finished result, or a finished shard of one.
+pub struct Stored {
+    pub folder: Folder,
+    pub manifest: Manifest,
+    pub plan: Plan,
+    /// The repetitions that it holds.
+    pub share: Share,
+}
+
+impl Stored {
+    /// Rebuilds the plan from the folder alone.
+    pub fn open(folder: &Folder, catalogue: &Catalogue) -> Result<Self> {
+        let path = folder.file(MANIFEST);
+        let text = text::read(&path, limits::MANIFEST_BYTES)?;
+        let manifest = Manifest::parse(&path, &text)?;
+        let mut experiment = Experiment::from_manifest(&manifest.name, &path, &text, catalogue)?;
+        experiment.source = text::read(&folder.file(SOURCE), limits::EXPERIMENT_BYTES).unwrap_or_default();
+        let fetch =
+            |request: &Request<'_>| graphs::read(&folder.file(&request.stored_name()), request.direction);
+        let plan = Plan::new(experiment, Networks::stored(&fetch), Strictness::Warn)?;
+        let share = share(&manifest, &plan, &path)?;
+        Ok(Self { folder: folder.clone(), manifest, plan, share })
+    }
+
+    /// The algorithms that have been corrected since, with their revisions then and now.
+    pub fn revised(&self) -> Vec<String> {
+        let now = manifest::revisions(&self.plan);
+        let changed = now.iter().filter_map(|(name, now)| {
+            Some((name, self.manifest.revisions.get(name).filter(|then| *then != now)?, now))
+        });
+        changed
+            .map(|(name, then, now)| format!("`{name}` was at revision {then}, and is now at revision {now}"))
+            .collect()
+    }
+
+    pub fn rows(&self) -> Result<Reader<'_>> {
+        Reader::open(&self.folder, &self.plan, &self.share, &self.manifest.digest)
+    }
+}
+
+fn share(manifest: &Manifest, plan: &Plan, path: &Path) -> Result<Share> {
+    let Some(shard) = &manifest.shard else { return Ok(plan.whole()) };
+    let fits = shard
+        .repetitions
+        .iter()
+        .zip(&plan.cells)
+        .all(|(&[start, end], cell)| start <= end && end <= cell.repetitions);
+    if !fits || shard.repetitions.len() != plan.cells.len() {
+        refuse!("{}: the shard's repetitions do not fit the experiment", path.display());
+    }
+    Ok(shard.repetitions.iter().map(|&[start, end]| start..end).collect())
+}

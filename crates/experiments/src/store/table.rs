@@ -1,0 +1,145 @@
+//! CSV files, read however a spreadsheet may have saved them again.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use csv::ByteRecord;
+use encoding_rs_io::DecodeReaderBytes;
+use ringleader_sim_core::internal::{fold, integer};
+
+use crate::base::error::{At, Error, Result, refuse};
+use crate::base::text::shortened;
+
+/// The header must come within so many lines, each of at most so many bytes.
+const PREAMBLE: (usize, u64) = (20, 1 << 20);
+
+pub fn to_csv<R: IntoIterator<Item: AsRef<[u8]>>>(records: impl IntoIterator<Item = R>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    records.into_iter().for_each(|record| writer.write_record(record).expect("memory takes any record"));
+    writer.into_inner().expect("memory takes any record")
+}
+
+/// A table whose columns are found by name.
+pub struct Table {
+    path: PathBuf,
+    reader: csv::Reader<Box<dyn Read + Send>>,
+    header: Vec<String>,
+    record: ByteRecord,
+    lines_before: u64,
+}
+
+impl Table {
+    /// The header is the first line with a column called `anchor`.
+    pub fn open(path: &Path, anchor: &str) -> Result<Self> {
+        let mut source = BufReader::new(DecodeReaderBytes::new(File::open(path).at_path(path)?));
+        for lines_before in 0..PREAMBLE.0 as u64 {
+            let mut line = Vec::new();
+            source.by_ref().take(PREAMBLE.1).read_until(b'\n', &mut line).at_path(path)?;
+            let has_anchor = |&separator: &u8| {
+                line.split(|&byte| byte == separator).any(|name| {
+                    fold(String::from_utf8_lossy(name).trim_matches(['"', '\u{feff}', '\r', '\n', ' ']))
+                        == anchor
+                })
+            };
+            let Some(separator) =
+                b",;\t|".iter().copied().find(|separator| line.contains(separator) && has_anchor(separator))
+            else {
+                continue;
+            };
+            let whole: Box<dyn Read + Send> = Box::new(Cursor::new(line).chain(source));
+            let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(whole);
+            let header = reader
+                .byte_headers()
+                .at_path(path)?
+                .iter()
+                .map(|name| fold(String::from_utf8_lossy(name).trim().trim_matches('"')))
+                .collect();
+            return Ok(Self {
+                path: path.to_owned(),
+                reader,
+                header,
+                record: ByteRecord::new(),
+                lines_before,
+            });
+        }
+        refuse!("{}: there is no header with a `{anchor}` column", path.display())
+    }
+
+    pub fn column(&self, name: &str) -> Result<usize> {
+        let folded = fold(name);
+        self.header
+            .iter()
+            .position(|column| *column == folded)
+            .ok_or_else(|| Error::Refused(format!("{}: the column `{name}` is missing", self.path.display())))
+    }
+
+    pub fn columns<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Result<Vec<usize>> {
+        names.into_iter().map(|name| self.column(name)).collect()
+    }
+
+    /// Moves to the next row that is not empty, and says whether there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        while self.reader.read_byte_record(&mut self.record).at_path(&self.path)? {
+            if self.record.iter().any(|field| !field.trim_ascii().is_empty()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn bytes(&self, column: usize) -> &[u8] {
+        self.record.get(column).unwrap_or_default()
+    }
+
+    /// R writes an empty field as NA.
+    pub fn text(&self, column: usize) -> Cow<'_, str> {
+        let bytes = self.bytes(column).trim_ascii();
+        String::from_utf8_lossy(if bytes == b"NA" { b"" } else { bytes })
+    }
+
+    /// `file:line`.
+    pub fn place(&self) -> String {
+        format!(
+            "{}:{}",
+            self.path.display(),
+            self.lines_before + self.record.position().map_or(0, csv::Position::line)
+        )
+    }
+
+    /// Reads a field with `read`. A field that it refuses means that the row has been changed.
+    pub fn parse<T, E: std::fmt::Display>(
+        &self,
+        column: usize,
+        read: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<T> {
+        let text = self.text(column);
+        read(&text).map_err(|cause| {
+            Error::Differs(format!(
+                "{}: column {} is `{}`: {cause}",
+                self.place(),
+                column + 1,
+                shortened(&text, 40)
+            ))
+        })
+    }
+
+    pub fn optional<T: TryFrom<u64>>(&self, column: usize) -> Result<Option<T>> {
+        self.parse(column, |text| match text.parse::<u64>().ok().and_then(|plain| T::try_from(plain).ok()) {
+            Some(plain) => Ok(Some(plain)),
+            None if text.is_empty() => Ok(None),
+            None if text.contains("E+") => {
+                Err("a spreadsheet has rounded this number; restore the file".to_owned())
+            }
+            None if text.rsplit_once('.').is_some_and(|(_, part)| part.len() == 3) => {
+                Err("write counts without separators".to_owned())
+            }
+            None => integer(text).map(Some).map_err(|cause| cause.to_string()),
+        })
+    }
+
+    pub fn number<T: TryFrom<u64>>(&self, column: usize) -> Result<T> {
+        self.optional(column)?.map_or_else(|| self.parse(column, |_| Err("a number belongs here")), Ok)
+    }
+}

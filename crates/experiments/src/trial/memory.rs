@@ -1,0 +1,81 @@
+//! Lets large trials run side by side only as far as memory allows.
+
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+/// Trials below this size are not worth counting.
+const SMALL: u64 = 16 << 20;
+
+#[derive(Default)]
+pub struct Memory {
+    budget: OnceLock<u64>,
+    used: Mutex<u64>,
+    freed: Condvar,
+}
+
+impl Memory {
+    /// Without a budget, takes what the machine or its control group has free.
+    pub fn new(budget: Option<u64>) -> Self {
+        Self { budget: budget.map(OnceLock::from).unwrap_or_default(), ..Self::default() }
+    }
+
+    /// The bytes that the machine has free, and in all. Unknown counts as unlimited.
+    fn of_machine() -> (u64, u64) {
+        let Ok(system) =
+            System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()))
+        else {
+            return (u64::MAX, u64::MAX);
+        };
+        let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+        (system.available_memory().min(limit), system.total_memory().min(limit))
+    }
+
+    /// The machine's memory, if a trial of this size cannot fit in it.
+    pub fn too_small_for(bytes: u64) -> Option<u64> {
+        (bytes > SMALL).then(Self::of_machine).map(|machine| machine.1).filter(|&total| bytes > total)
+    }
+
+    /// Runs `work` once `bytes` are free, or nothing else that counts is running.
+    pub fn with<T>(&self, bytes: u64, work: impl FnOnce() -> T) -> T {
+        if bytes < SMALL {
+            return work();
+        }
+        let budget = *self.budget.get_or_init(|| Self::of_machine().0 / 10 * 9);
+        let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
+        *self
+            .freed
+            .wait_while(used, |used| *used > 0 && *used + bytes > budget)
+            .unwrap_or_else(PoisonError::into_inner) += bytes;
+        let _lease = Lease(self, bytes);
+        work()
+    }
+}
+
+struct Lease<'a>(&'a Memory, u64);
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        *self.0.used.lock().unwrap_or_else(PoisonError::into_inner) -= self.1;
+        self.0.freed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+
+    use super::*;
+
+    #[test]
+    fn trials_that_do_not_fit_together_take_turns() {
+        let (memory, running, most) = (Memory::new(Some(3 * SMALL)), AtomicU32::new(0), AtomicU32::new(0));
+        let trial = || {
+            most.fetch_max(running.fetch_add(1, SeqCst) + 1, SeqCst);
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            running.fetch_sub(1, SeqCst);
+        };
+        std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| memory.with(2 * SMALL, trial)))));
+        assert_eq!(most.into_inner(), 1);
+    }
+}
