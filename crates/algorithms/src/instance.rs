@@ -106,7 +106,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The starts, unless every node starts at tick 0.
-    pub(crate) fn starts(&self) -> Option<&[(Tick, NodeId)]> {
+    pub fn starts(&self) -> Option<&[(Tick, NodeId)]> {
         Some(&self.starts[..]).filter(|starts| !starts.is_empty())
     }
 

@@ -75,7 +75,7 @@ impl Delay {
     pub fn fill(self, stream: &mut Stream, delays: &mut [Tick]) {
         match self {
             Self::Constant(a) => delays.fill(a.max(1)),
-            Self::Uniform(a, b) => delays.fill_with(|| stream.between(a.min(b), a.max(b)).max(1)),
+            Self::Uniform(a, b) => stream.fill_between(a.min(b).max(1), a.max(b).max(1), delays),
             Self::Exponential(mean) => delays.fill_with(|| ticks(mean * stream.exponential())),
             Self::Lognormal(mu, sigma) => delays.fill_with(|| ticks(libm::exp(mu + sigma * stream.normal()))),
             Self::Pareto(scale, shape) => {

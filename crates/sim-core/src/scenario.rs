@@ -120,12 +120,6 @@ impl<'a> Scenario<'a> {
         Self { grants, ..self }
     }
 
-    /// The most events that may be pending: enough for any sound protocol, and little enough that
-    /// one which multiplies its messages stops before memory does.
-    pub(crate) fn pending_limit(&self) -> u64 {
-        (1 << 22) + 16 * (u64::from(self.network.nodes()) + u64::from(self.network.links()))
-    }
-
     /// Replaces `processes` by one for each node.
     pub(crate) fn populate<P>(&self, processes: &mut Vec<P>, mut make: impl FnMut(&Node<'_>) -> P) {
         let mut initiators = Vec::new();

@@ -20,7 +20,7 @@ pub(super) struct FloodMax {
     grew: bool,
     savings: Savings,
     /// The ports that delivered `largest` in the round in which it was learnt, ascending.
-    sources: Vec<Port>,
+    sources: Box<[Port]>,
 }
 
 impl FloodMax {
@@ -43,7 +43,12 @@ impl RoundProcess for FloodMax {
 
     #[inline]
     fn send(&mut self, round: &mut Round<'_, Self>) {
-        if self.grew || !self.savings.on_change {
+        if self.savings.on_change && !self.grew {
+            return;
+        }
+        if self.sources.is_empty() {
+            round.ports().for_each(|port| round.send(port, self.largest));
+        } else {
             for port in round.ports().filter(|port| self.sources.binary_search(port).is_err()) {
                 round.send(port, self.largest);
             }
@@ -55,8 +60,7 @@ impl RoundProcess for FloodMax {
         let largest = inbox.iter().fold(self.largest, |largest, (_, &uid)| largest.max(uid));
         (self.grew, self.largest) = (largest > self.largest, largest);
         if self.savings.no_echo && self.grew {
-            self.sources.clear();
-            self.sources.extend(inbox.iter().filter(|&(_, &uid)| uid == largest).map(|(port, _)| port));
+            self.sources = inbox.iter().filter(|&(_, &uid)| uid == largest).map(|(port, _)| port).collect();
         }
         self.finish_if_due(round);
     }
@@ -77,7 +81,7 @@ pub(super) fn algorithms() -> [Algorithm<FloodMax>; 4] {
                 largest: uid,
                 grew: true,
                 savings,
-                sources: Vec::new(),
+                sources: Box::default(),
             }
         };
         Algorithm::in_rounds(name, make).assumes(Assumption::AllStart).granted(Grant::DiameterBound).formula(

@@ -92,7 +92,7 @@ impl Observer<Belief> for Beliefs {
     fn observe(&mut self, event: &Event<'_, Belief>) {
         match event.happening {
             Happening::Decide(belief) => {
-                drop(self.0.insert(event.node, belief.decision().map(|d| d.leader().get())))
+                self.0.insert(event.node, belief.decision().map(|d| d.leader().get()));
             }
             Happening::Crash => drop(self.0.remove(&event.node)),
             _ => {}

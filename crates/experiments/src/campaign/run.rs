@@ -22,6 +22,8 @@ use crate::trial::{self, Batch, Memory, Worker};
 
 /// A batch that turns out slower than its estimate hands in its rows this often.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
+/// A result that takes fewer seconds than this to make again is not worth a wait for the disk.
+const WORTH_WAITING_FOR: f64 = 1.0;
 
 pub struct Options {
     pub resume: bool,
@@ -102,6 +104,8 @@ impl<'a> Campaign<'a> {
             }
         }
         let mut staging = self.folder.stage()?;
+        let seconds = self.costs.iter().zip(&plan.cells).map(|(cost, cell)| cost.seconds * cell.repetitions as f64);
+        staging.durable = seconds.sum::<f64>() > WORTH_WAITING_FOR;
         let analyst = options.shard.is_none().then(|| Analyst::new(plan, options.extras.charts));
         let assembler = Mutex::new(Assembler::new(plan, &share, analyst, &mut staging)?);
         let simulated = self.simulate(&share, &journal, &assembler)?;

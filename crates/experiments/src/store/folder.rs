@@ -138,7 +138,7 @@ impl Folder {
         let path = self.file(STAGING);
         unless_absent(fs::remove_dir_all(&path), &path)?;
         fs::create_dir(&path).at_path(&path)?;
-        Ok(Staging { folder: self.clone(), path, files: Vec::new() })
+        Ok(Staging { folder: self.clone(), path, files: Vec::new(), durable: true })
     }
 
     /// Each step can be repeated, so a kill anywhere in it does no harm.
@@ -171,6 +171,8 @@ pub struct Staging {
     folder: Folder,
     path: PathBuf,
     files: Vec<String>,
+    /// Whether a commit waits for the disk, so that even a power cut cannot lose the result.
+    pub durable: bool,
 }
 
 impl Staging {
@@ -188,14 +190,18 @@ impl Staging {
 
     pub fn write(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         let (mut file, shown) = self.create(name)?;
-        file.write_all(bytes.as_ref()).and_then(|()| file.sync_data()).at_path(&shown)
+        file.write_all(bytes.as_ref()).at_path(&shown)
     }
 
     /// Makes the files the result, together with those that `manifest` lists already.
     pub fn commit(mut self, mut manifest: Manifest) -> Result<()> {
-        self.files.retain(|file| !manifest.files.contains(file));
-        manifest.files.append(&mut self.files);
+        let added = Vec::from_iter(self.files.iter().filter(|file| !manifest.files.contains(file)).cloned());
+        manifest.files.extend(added);
         self.write(MANIFEST, toml::to_string(&manifest).at(MANIFEST)?)?;
+        for name in self.files.iter().filter(|_| self.durable) {
+            let file = File::options().write(true).open(self.path.join(name));
+            file.and_then(|file| file.sync_data()).at_path(&self.folder.file(name))?;
+        }
         fs::rename(&self.path, self.folder.file(COMMIT)).at_path(self.folder.path())?;
         self.folder.finish_commit()
     }

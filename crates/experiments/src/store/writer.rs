@@ -174,11 +174,10 @@ impl<'p> Writer<'p> {
         Ok(())
     }
 
-    /// Puts the tables safely on disk, and returns the manifest that describes them.
+    /// Ends the tables, and returns the manifest that describes them.
     pub fn finish(self) -> Result<Manifest> {
         for mut sink in [Some(self.runs), self.failovers, self.distributions].into_iter().flatten() {
             sink.flush()?;
-            sink.file.sync_data().at_path(&sink.path)?;
         }
         Ok(Manifest::new(self.plan, self.rows, self.digest.finish()))
     }

@@ -7,7 +7,7 @@ use crate::report::after;
 use crate::scenario::Scenario;
 
 /// Delays are drawn ahead in blocks. They have a stream to themselves, so this changes no result.
-const BLOCK: usize = 32;
+const BLOCK: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Timing {
@@ -81,6 +81,11 @@ impl Links {
             *last = at;
         }
         at
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, link: usize) {
+        prefetch_index::prefetch_index(&self.ticks, link);
     }
 
     #[inline(never)]

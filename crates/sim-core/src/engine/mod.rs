@@ -1,5 +1,6 @@
 //! The asynchronous engine.
 
+mod budget;
 mod links;
 mod run;
 mod stepper;

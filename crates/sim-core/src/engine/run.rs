@@ -1,12 +1,27 @@
 //! The event loop.
 
-use super::world::{FULL, Mode, Pending, Seat, World};
+use prefetch_index::prefetch_index;
+
+use super::world::{FULL, Mode, Pending, STEADY, Seat, World};
 use crate::host::Machine;
 use crate::ids::{NodeId, Tick};
 use crate::node::uid_of;
 use crate::observer::{Happening, Observer};
 use crate::report::after;
 use crate::scenario::Scenario;
+
+/// The events by which prefetching leads, and the size of network that stays in the cache without it.
+const AHEAD: usize = 12;
+const CACHED_LINKS: u32 = 2048;
+
+/// Fetches the start of an item and, if it may span two cache lines, its end.
+#[inline(always)]
+fn prefetch_item<T>(items: &[T], index: usize) {
+    prefetch_index(items, index);
+    if size_of::<T>() > 32 {
+        prefetch_index(items, index + 1);
+    }
+}
 
 /// A run under way.
 pub(super) struct Run<'a, 'o, M: Machine, const MODE: Mode> {
@@ -17,8 +32,6 @@ pub(super) struct Run<'a, 'o, M: Machine, const MODE: Mode> {
     scenario: &'a Scenario<'a>,
     /// The starts still to come. They stay out of the queue, where they would double its size.
     starts: &'a [(Tick, NodeId)],
-    /// The pending limit, plus the events handled so far.
-    allowance: u64,
 }
 
 impl<'a, 'o, M: Machine, const MODE: Mode> Run<'a, 'o, M, MODE> {
@@ -32,7 +45,7 @@ impl<'a, 'o, M: Machine, const MODE: Mode> Run<'a, 'o, M, MODE> {
     ) -> Self {
         let seat = Seat { world, network: scenario.network, observer, node: NodeId::new(0) };
         let starts = scenario.starts.as_deref().unwrap_or_default();
-        Self { seat, machines, rest, scenario, starts, allowance: scenario.pending_limit() }
+        Self { seat, machines, rest, scenario, starts }
     }
 
     /// Runs to the end.
@@ -64,16 +77,38 @@ impl<'a, 'o, M: Machine, const MODE: Mode> Run<'a, 'o, M, MODE> {
     /// Runs the current tick.
     #[inline(always)]
     pub fn execute(&mut self, first: Pending<M>) {
-        self.allowance += 1 + self.rest.len() as u64;
-        self.seat.world.ceiling = self.allowance.min(self.scenario.event_limit);
+        self.seat.world.budget.handled(1);
         if self.starts.first().is_some_and(|start| start.0 == self.seat.world.now) {
             self.start_due();
         }
         Self::handle(&mut self.seat, self.machines, first);
         if !self.rest.is_empty() {
-            for event in self.rest.drain(..) {
+            self.seat.world.budget.handled(self.rest.len() as u64);
+            // A crowded tick visits nodes at random, so it fetches them ahead of their turn.
+            let looks_ahead = MODE != STEADY && self.scenario.network.links() > CACHED_LINKS;
+            if looks_ahead {
+                self.rest
+                    .iter()
+                    .take(AHEAD)
+                    .for_each(|event| Self::prefetch(&self.seat, self.machines, event));
+            }
+            let mut events = self.rest.drain(..);
+            while let Some(event) = events.next() {
+                if looks_ahead && let Some(later) = events.as_slice().get(AHEAD - 1) {
+                    Self::prefetch(&self.seat, self.machines, later);
+                }
                 Self::handle(&mut self.seat, self.machines, event);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(seat: &Seat<'a, 'o, M, MODE>, machines: &[M], event: &Pending<M>) {
+        if let Pending::Message(node, ..) = *event {
+            prefetch_item(machines, node.index());
+            let link = seat.network.link_range(node).start;
+            seat.network.prefetch(link);
+            seat.world.links.prefetch(link);
         }
     }
 
@@ -115,10 +150,10 @@ impl<'a, 'o, M: Machine, const MODE: Mode> Run<'a, 'o, M, MODE> {
             return;
         }
         self.seat.node = node;
-        self.seat.world.spend();
-        self.allowance += 1;
+        self.seat.world.budget.spend();
+        self.seat.world.budget.handled(1);
         self.seat.show(|| Happening::Start);
-        let activity = |world: &World<M>| (world.scheduled, world.decisions[node.index()].is_some());
+        let activity = |world: &World<M>| (world.budget.spent(), world.decisions[node.index()].is_some());
         let before = activity(self.seat.world);
         self.machines[node.index()].start(&mut self.seat);
         if activity(self.seat.world) != before {

@@ -1,5 +1,6 @@
 //! Everything in a run but the processes, and the host that it is to each of them.
 
+use super::budget::Budget;
 use super::links::{Links, Loss};
 use crate::host::{Host, Machine};
 use crate::ids::{NodeId, Port, Tick};
@@ -32,15 +33,13 @@ pub(super) struct World<M: Machine> {
     pub totals: Totals,
     pub decisions: Vec<Option<M::Decision>>,
     pub coins: Stream,
-    /// Events scheduled so far, and the most that both budgets now allow.
-    pub scheduled: u64,
-    pub ceiling: u64,
+    pub budget: Budget,
     /// The nodes that have crashed. It may be shorter than the network.
     pub dead: Vec<bool>,
     /// Decisions that a supervisor has yet to see, if there is one.
     pub news: Option<Vec<(NodeId, M::Decision)>>,
     constant: Tick,
-    links: Links,
+    pub links: Links,
     loss: Option<Loss>,
 }
 
@@ -52,8 +51,7 @@ impl<M: Machine> Default for World<M> {
             totals: Totals::default(),
             decisions: Vec::new(),
             coins: Stream::new(0, Purpose::Coins),
-            scheduled: 0,
-            ceiling: 0,
+            budget: Budget::default(),
             dead: Vec::new(),
             news: None,
             constant: 1,
@@ -65,8 +63,7 @@ impl<M: Machine> Default for World<M> {
 
 impl<M: Machine> World<M> {
     pub fn reset(&mut self, scenario: &Scenario<'_>) {
-        (self.now, self.scheduled, self.news) = (0, 0, None);
-        self.ceiling = scenario.event_limit.min(scenario.pending_limit());
+        (self.now, self.budget, self.news) = (0, Budget::of(scenario), None);
         self.queue.reset();
         self.totals = Totals::default();
         self.decisions.clear();
@@ -76,15 +73,6 @@ impl<M: Machine> World<M> {
         self.constant = scenario.delay.constant().unwrap_or(1);
         self.links.reset(scenario);
         self.loss = Loss::of(scenario);
-    }
-
-    /// Takes one event from the budget.
-    #[inline(always)]
-    pub fn spend(&mut self) {
-        if self.scheduled >= self.ceiling {
-            abort(Abort::EventLimit);
-        }
-        self.scheduled += 1;
     }
 
     pub fn is_dead(&self, node: NodeId) -> bool {
@@ -119,9 +107,17 @@ impl<M: Machine, const MODE: Mode> Host<M> for Seat<'_, '_, M, MODE> {
     }
 
     #[inline(always)]
+    fn post_on_all(&mut self, messages: impl Iterator<Item = (M::Message, Traffic)>) {
+        for (link, (message, traffic)) in self.network.link_range(self.node).zip(messages) {
+            let (to, port) = self.network.end(link);
+            self.post_along(Hop { link: link as u32, to, port }, message, traffic);
+        }
+    }
+
+    #[inline(always)]
     fn post_along(&mut self, hop: Hop, message: M::Message, traffic: Traffic) {
         let world = &mut *self.world;
-        world.spend();
+        world.budget.spend();
         world.totals.sent[traffic as usize] += 1;
         let arrival = match MODE {
             STEADY => Some(after(world.now, world.constant)),
@@ -136,7 +132,7 @@ impl<M: Machine, const MODE: Mode> Host<M> for Seat<'_, '_, M, MODE> {
     }
 
     fn set_timer(&mut self, ticks: Tick, timer: M::Timer) {
-        self.world.spend();
+        self.world.budget.spend();
         self.world.totals.timers += 1;
         self.world.queue.push(after(self.world.now, ticks.max(1)), Pending::Timer(self.node, timer));
     }

@@ -171,6 +171,13 @@ impl Network {
         self.ends[link]
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, link: usize) {
+        if !self.implicit_ring {
+            prefetch_index::prefetch_index(&self.ends, link);
+        }
+    }
+
     /// How many links arrive at `node`, and how many ports they may arrive on.
     #[inline]
     pub(crate) fn inward(&self, node: NodeId) -> (u32, u32) {
@@ -203,7 +210,11 @@ impl Network {
     /// Where `port` of `node` leads, if the node has that port.
     #[inline(always)]
     pub fn hop(&self, node: NodeId, port: Port) -> Option<Hop> {
-        let link = self.link_range(node).nth(port.index())?;
+        let link = if self.implicit_ring {
+            (port == Port::NEXT).then_some(node.index())?
+        } else {
+            self.link_range(node).nth(port.index())?
+        };
         let (to, port) = self.end(link);
         Some(Hop { link: link as u32, to, port })
     }

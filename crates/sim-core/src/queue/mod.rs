@@ -26,7 +26,6 @@ pub struct Queue<E> {
     front_tick: Tick,
     front_first: Option<E>,
     front_rest: Vec<E>,
-    is_empty: bool,
     now: Tick,
     /// The last tick that belongs to the wheel.
     horizon: Tick,
@@ -40,7 +39,6 @@ impl<E> Default for Queue<E> {
             front_tick: 0,
             front_first: None,
             front_rest: Vec::new(),
-            is_empty: true,
             now: 0,
             horizon: horizon(0),
             wheel: Wheel::default(),
@@ -71,8 +69,8 @@ impl<E> Queue<E> {
         debug_assert!(at > self.now);
         if at == self.front_tick {
             self.front_rest.push(event);
-        } else if self.is_empty {
-            (self.is_empty, self.front_tick) = (false, at);
+        } else if self.wheel.is_empty() && self.far.is_empty() && self.front_tick == 0 {
+            self.front_tick = at;
             self.front_first = Some(event);
         } else {
             self.store(at, event);
@@ -95,7 +93,7 @@ impl<E> Queue<E> {
         if self.front_tick != 0 {
             if self.wheel.is_empty() && self.far.is_empty() {
                 self.now = mem::take(&mut self.front_tick);
-                (self.is_empty, self.horizon) = (true, horizon(self.now));
+                self.horizon = horizon(self.now);
                 if !self.front_rest.is_empty() {
                     mem::swap(rest, &mut self.front_rest);
                 }
@@ -109,10 +107,9 @@ impl<E> Queue<E> {
         }
         let (tick, first) = self.wheel.pop(self.now, rest)?;
         self.now = tick;
-        if horizon(tick) != self.horizon {
+        if tick > self.horizon - BLOCK {
             self.move_horizon();
         }
-        self.is_empty = self.wheel.is_empty() && self.far.is_empty();
         Some((tick, first))
     }
 

@@ -41,13 +41,20 @@ impl<E> Radix<E> {
         self.cursor = 0;
     }
 
-    #[inline(never)]
+    /// Inlined, so that the caller need not build the event in memory, and read it back at the
+    /// price of a stalled load.
+    #[inline(always)]
     pub(super) fn push(&mut self, at: Tick, event: E) {
+        self.bucket(at).push((at, event));
+    }
+
+    #[inline]
+    fn bucket(&mut self, at: Tick) -> &mut Vec<(Tick, E)> {
         let level = ((at ^ self.cursor) >> self.shift | 1).ilog2() / DIGIT;
         let digit = (at >> (self.shift + level * DIGIT)) as usize % 64;
         self.levels |= 1 << level;
         self.full[level as usize] |= 1 << digit;
-        self.buckets[level as usize * 64 + digit].push((at, event));
+        &mut self.buckets[level as usize * 64 + digit]
     }
 
     /// The level and digit of the earliest bucket.

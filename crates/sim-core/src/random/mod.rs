@@ -97,6 +97,30 @@ impl Stream {
         }
     }
 
+    /// Fills `numbers` as repeated calls of [`between`](Self::between) would, but faster.
+    pub fn fill_between(&mut self, low: u64, high: u64, mut numbers: &mut [u64]) {
+        let Ok(count) = u32::try_from((high - low).saturating_add(1)) else {
+            return numbers.fill_with(|| self.between(low, high));
+        };
+        let (least_kept, mut words) = (count.wrapping_neg() % count, [[0; 4]; 64]);
+        while !numbers.is_empty() {
+            let words = &mut words[..numbers.len().min(64)];
+            self.0.fill_bytes(words.as_flattened_mut());
+            let products = words.iter().map(|word| u64::from(u32::from_le_bytes(*word)) * u64::from(count));
+            let is_kept = |product: &u64| *product as u32 >= least_kept;
+            // Rejections are rare, and a loop that expects none is done in vectors.
+            let (mut all_kept, mut kept) = (true, words.len());
+            for (number, product) in numbers.iter_mut().zip(products.clone()) {
+                (*number, all_kept) = (low + (product >> 32), all_kept & is_kept(&product));
+            }
+            if !all_kept {
+                let pairs = products.filter(is_kept).zip(numbers.iter_mut());
+                kept = pairs.map(|(product, number)| *number = low + (product >> 32)).count();
+            }
+            numbers = &mut numbers[kept..];
+        }
+    }
+
     /// A uniform number in (0, 1], in steps of 2⁻⁵³.
     #[inline]
     pub fn unit(&mut self) -> f64 {

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use super::process::{Activity, Inbox, Outgoing, Round, RoundProcess};
 use crate::host::{Host, Machine};
 use crate::ids::{Port, Uid};
@@ -12,6 +14,8 @@ use crate::node::Node;
 use crate::observer::Traffic;
 use crate::report::{Abort, abort};
 
+/// Up to this many ports, inboxes lie within the node, which saves a cache miss a message.
+const FEW_PORTS: usize = 4;
 /// The most rounds that a node without links may run.
 const LONE_ROUNDS: u32 = 1 << 27;
 
@@ -30,6 +34,8 @@ impl<M: fmt::Debug> fmt::Debug for Envelope<M> {
     }
 }
 
+type Early<M> = BTreeMap<(u32, Port), Option<M>>;
+
 /// A [`RoundProcess`] behind the synchronizer.
 pub struct Synchronized<P: RoundProcess> {
     pub(super) process: P,
@@ -39,10 +45,9 @@ pub struct Synchronized<P: RoundProcess> {
     incoming: u32,
     /// Envelopes so far, and an inbox, for the next two rounds, by parity.
     arrived: [u32; 2],
-    inboxes: Box<[Option<P::Message>]>,
-    outbox: Box<[Outgoing<P::Message>]>,
+    inboxes: SmallVec<[Option<P::Message>; 2 * FEW_PORTS]>,
     /// Only over one-way links can a sender be further ahead than that.
-    early: BTreeMap<(u32, Port), Option<P::Message>>,
+    early: Option<Box<Early<P::Message>>>,
     activity: Activity,
     must_start: bool,
 }
@@ -57,9 +62,8 @@ impl<P: RoundProcess> Synchronized<P> {
             closed: 0,
             incoming,
             arrived: [0; 2],
-            inboxes: vec![None; 2 * width as usize].into(),
-            outbox: vec![None; node.ports().len()].into(),
-            early: BTreeMap::new(),
+            inboxes: SmallVec::from_elem(None, 2 * width as usize),
+            early: None,
             activity: Activity::default(),
             must_start: node.is_initiator(),
         }
@@ -68,7 +72,8 @@ impl<P: RoundProcess> Synchronized<P> {
     #[inline(always)]
     fn store(&mut self, round: u32, port: Port, message: Option<P::Message>) {
         let parity = round as usize % 2;
-        self.inboxes[parity * (self.inboxes.len() / 2) + port.index()] = message;
+        let inboxes = self.inboxes.as_mut_slice();
+        inboxes[parity * (inboxes.len() / 2) + port.index()] = message;
         self.arrived[parity] += 1;
     }
 
@@ -76,8 +81,15 @@ impl<P: RoundProcess> Synchronized<P> {
     /// that it stalls nobody, and the rounds end when the last node halts.
     #[inline(never)]
     fn proceed(&mut self, host: &mut impl Host<Self>) {
+        // Whatever is sent leaves before this returns, so the node needs no outbox of its own.
+        let (mut few, mut many, degree) =
+            ([const { None }; 2 * FEW_PORTS], Vec::new(), host.degree() as usize);
+        let outbox = few.get_mut(..degree).unwrap_or_else(|| {
+            many.resize(degree, None);
+            &mut many
+        });
         if std::mem::take(&mut self.must_start) {
-            self.call(0, host, |process, _, round| process.start(round));
+            self.call(0, outbox, host, |process, _, round| process.start(round));
         }
         loop {
             let number = self.closed + 1;
@@ -86,14 +98,16 @@ impl<P: RoundProcess> Synchronized<P> {
                 if !self.activity.is_busy() && self.arrived[parity] == 0 {
                     return;
                 }
-                self.open(number, host);
+                self.open(number, outbox, host);
             }
             if self.arrived[parity] < self.incoming {
                 return;
             }
-            self.call(number, host, |process, inbox, round| process.receive(inbox, round));
+            self.call(number, outbox, host, |process, inbox, round| process.receive(inbox, round));
             (self.closed, self.arrived[parity]) = (number, 0);
-            while let Some(entry) = self.early.first_entry().filter(|entry| entry.key().0 == number + 2) {
+            while let Some(early) = &mut self.early
+                && let Some(entry) = early.first_entry().filter(|entry| entry.key().0 == number + 2)
+            {
                 let ((round, port), message) = entry.remove_entry();
                 self.store(round, port, message);
             }
@@ -105,33 +119,31 @@ impl<P: RoundProcess> Synchronized<P> {
     }
 
     #[inline(always)]
-    fn open(&mut self, number: u32, host: &mut impl Host<Self>) {
-        self.call(number, host, |process, _, round| process.send(round));
+    fn open(&mut self, number: u32, outbox: &mut [Outgoing<P::Message>], host: &mut impl Host<Self>) {
+        self.call(number, outbox, host, |process, _, round| process.send(round));
         (self.opened, self.activity.has_outgoing) = (number, false);
-        for (slot, port) in self.outbox.iter_mut().zip(0..) {
+        host.post_on_all(outbox.iter_mut().map(|slot| {
             let (message, traffic) = slot.take().unzip();
-            host.post(
-                Port::new(port),
-                Envelope { round: number, message },
-                traffic.unwrap_or(Traffic::Control),
-            );
-        }
+            (Envelope { round: number, message }, traffic.unwrap_or(Traffic::Control))
+        }));
     }
 
     #[inline(always)]
     fn call(
         &mut self,
         number: u32,
+        outbox: &mut [Outgoing<P::Message>],
         host: &mut impl Host<Self>,
         handler: impl FnOnce(&mut P, Inbox<'_, P::Message>, &mut Round<'_, P>),
     ) {
         let width = self.inboxes.len() / 2;
         let inbox = Inbox(&self.inboxes[number as usize % 2 * width..][..width]);
-        let [first, last] =
-            Round::call(number, &mut self.outbox, &mut self.activity, host.coins(), |round| {
-                handler(&mut self.process, inbox, round);
-            });
-        first.into_iter().chain(last).for_each(|decision| host.decide(decision));
+        let [first, last] = Round::call(number, outbox, &mut self.activity, host.coins(), |round| {
+            handler(&mut self.process, inbox, round);
+        });
+        if first.is_some() {
+            first.into_iter().chain(last).for_each(|decision| host.decide(decision));
+        }
     }
 }
 
@@ -153,7 +165,7 @@ impl<P: RoundProcess> Machine for Synchronized<P> {
         host: &mut impl Host<Self>,
     ) {
         if round > self.closed + 2 {
-            self.early.insert((round, port), message);
+            self.early.get_or_insert_default().insert((round, port), message);
             return;
         }
         self.store(round, port, message);

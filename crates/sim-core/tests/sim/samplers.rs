@@ -22,6 +22,14 @@ fn ranges_and_shuffles_match_an_independent_model() {
 }
 
 #[test]
+fn a_block_of_draws_equals_the_same_draws_one_by_one() {
+    for high in [1, 1000, 3_000_000_000, u64::from(u32::MAX), 1 << 32, u64::MAX] {
+        let mut stream = Stream::new(1979, Purpose::Delays);
+        assert_eq!(delays(&format!("uniform(1,{high})"), 300), [(); 300].map(|()| stream.between(1, high)));
+    }
+}
+
+#[test]
 fn continuous_samplers_are_pinned() {
     let hash = |delay| {
         delays(delay, 200_000).into_iter().fold(0u64, |hash, x| hash.wrapping_mul(31).wrapping_add(x))

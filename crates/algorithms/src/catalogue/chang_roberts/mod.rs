@@ -37,7 +37,7 @@ impl Process for ChangRoberts {
     type Timer = ();
     type Decision = Decision;
 
-    #[inline]
+    #[inline(always)]
     fn start(&mut self, ctx: &mut impl Context<Self>) {
         if self.state == State::Fresh {
             self.state = State::Started;
