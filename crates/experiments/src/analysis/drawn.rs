@@ -15,11 +15,14 @@ pub struct Drawn {
     pub distribution: Vec<(f64, f64)>,
 }
 
+/// A distribution: values with their weights.
+type Weights = Vec<(u64, f64)>;
+
 /// By column: what a cell's trials came to, and what theory says that they should.
 pub struct Expectations<'a> {
     pub means: &'a [Option<f64>],
     pub theory: &'a [Option<f64>],
-    pub distributions: &'a dyn Fn() -> Vec<(usize, Vec<(u64, f64)>)>,
+    pub distributions: &'a dyn Fn() -> Vec<(usize, Weights)>,
     pub complete: bool,
 }
 

@@ -11,6 +11,8 @@ mod moments;
 mod probe;
 mod sample;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use crate::config::Key;
 use crate::plan::{Cell, Plan};

@@ -104,7 +104,8 @@ impl<'a> Campaign<'a> {
             }
         }
         let mut staging = self.folder.stage()?;
-        let seconds = self.costs.iter().zip(&plan.cells).map(|(cost, cell)| cost.seconds * cell.repetitions as f64);
+        let seconds =
+            self.costs.iter().zip(&plan.cells).map(|(cost, cell)| cost.seconds * cell.repetitions as f64);
         staging.durable = seconds.sum::<f64>() > WORTH_WAITING_FOR;
         let analyst = options.shard.is_none().then(|| Analyst::new(plan, options.extras.charts));
         let assembler = Mutex::new(Assembler::new(plan, &share, analyst, &mut staging)?);

@@ -11,6 +11,8 @@ const WIDE: f64 = 16.0;
 /// The share of a logarithmic axis that is set aside for zeros, if there are any.
 const ZERO_BAND: f64 = 0.12;
 const MOST_TICKS: usize = 9;
+/// Whole numbers below this are written out.
+const PLAIN: f64 = 2e6;
 /// The share of the range that is left free at each end.
 const MARGIN: f64 = 0.04;
 
@@ -24,7 +26,8 @@ pub struct Axis {
     pub ticks: Vec<(f64, String)>,
 }
 
-fn label(x: f64) -> String {
+/// With `as_power`, in the form that the largest tick of its axis needs.
+fn label(x: f64, as_power: bool) -> String {
     let power = |base: &str, exponent: f64| {
         let raised = |c: char| {
             c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
@@ -33,9 +36,11 @@ fn label(x: f64) -> String {
     };
     let text = significant(x, 12);
     match format!("{:e}", text.parse().unwrap_or(x)).split_once('e') {
-        _ if x.fract() == 0.0 && (0.0..2e6).contains(&x) && x != 1e6 => HumanCount(x as u64).to_string(),
+        _ if x.fract() == 0.0 && (0.0..PLAIN).contains(&x) && !(as_power && x > 10.0) => {
+            HumanCount(x as u64).to_string()
+        }
         _ if x > 2.0 && libm::log2(x).fract() == 0.0 => power("2", libm::log2(x)),
-        Some((digits, exponent)) if !(1e-4..1e6).contains(&x.abs()) => power(
+        Some((digits, exponent)) if as_power || !(1e-4..1e6).contains(&x.abs()) => power(
             &if digits == "1" { "10".into() } else { format!("{digits}×10") },
             exponent.parse().unwrap_or(0.0),
         ),
@@ -89,7 +94,13 @@ impl Axis {
         let (low, high) = (least - MARGIN * (most - least), most + MARGIN * (most - least));
         let ticks =
             (0..=MOST_TICKS).map(|i| ((low / step).ceil() + i as f64) * step + 0.0).filter(|&x| x <= high);
-        Self { is_log: false, has_zero_band: false, low, high, ticks: ticks.map(|x| (x, label(x))).collect() }
+        Self {
+            is_log: false,
+            has_zero_band: false,
+            low,
+            high,
+            ticks: ticks.map(|x| (x, label(x, false))).collect(),
+        }
     }
 
     fn logarithmic(least: f64, most: f64, has_zero_band: bool, doubles: bool) -> Self {
@@ -116,7 +127,9 @@ impl Axis {
             .chain(coarse)
             .find(|ticks| ticks.len() <= MOST_TICKS + usize::from(doubles))
             .unwrap_or_default();
-        let ticks = has_zero_band.then_some(0.0).into_iter().chain(ticks).map(|x| (x, label(x))).collect();
+        let as_powers = ticks.last() >= Some(&PLAIN);
+        let ticks =
+            has_zero_band.then_some(0.0).into_iter().chain(ticks).map(|x| (x, label(x, as_powers))).collect();
         Self { is_log: true, has_zero_band, low, high, ticks }
     }
 

@@ -94,7 +94,8 @@ impl Diagram {
         let legend = sheet.legend();
         Ok(picture((WIDTH, sheet.bottom + 62.0 + legend.height + EDGE), |canvas| {
             sheet.draw_ground(canvas);
-            self.steps.iter().for_each(|step| sheet.draw_arrow(canvas, step));
+            let is_in_front = |step: &&Step| step.peer.is_some_and(|peer| peer.1 != Traffic::Control);
+            self.steps.iter().sorted_by_key(is_in_front).for_each(|step| sheet.draw_arrow(canvas, step));
             self.steps.iter().for_each(|step| sheet.draw_mark(canvas, step));
             legend.draw(canvas, (sheet.left, sheet.bottom + 62.0));
         }))

@@ -274,7 +274,11 @@ pub(super) fn read(
     if paths.is_empty() {
         refuse!("{place}: no file matches {}", literal.display());
     }
-    let base = if is_absolute { plain_folder(&literal) } else { folder.to_owned() };
+    let base = match literal.parent() {
+        Some(parent) if is_absolute && parent.is_dir() => parent.to_owned(),
+        _ if is_absolute => plain_folder(&literal),
+        _ => folder.to_owned(),
+    };
     let without_dots = |path: &Path| {
         path.components().filter(|part| *part != std::path::Component::CurDir).collect::<PathBuf>()
     };

@@ -28,6 +28,15 @@ enum Standing {
     Group,
 }
 
+/// A whole file, with its nodes numbered from 0.
+pub struct EdgeList {
+    pub nodes: u32,
+    pub arcs: Vec<(u32, u32)>,
+    /// By arc, if they are wanted.
+    pub weights: Vec<f64>,
+    pub remarks: Vec<String>,
+}
+
 /// Nodes are keyed by id, and numbered in order of first appearance.
 pub struct Edges<'a> {
     /// The attribute that holds the weights, if they are wanted.
@@ -118,8 +127,7 @@ impl<'a> Edges<'a> {
         self.arcs.len() > 2 && self.arcs[0] == (0, 1) && self.arcs[1..].iter().all(|&(a, b)| a.min(b) > 1)
     }
 
-    /// The number of nodes, the edges, their weights and the remarks.
-    pub fn finish(mut self) -> (u32, Vec<(u32, u32)>, Vec<f64>, Vec<String>) {
+    pub fn finish(mut self) -> EdgeList {
         for node in self.arcs.iter().flat_map(|&(a, b)| [a, b]) {
             self.standings[node as usize] = Standing::Declared;
         }
@@ -129,6 +137,6 @@ impl<'a> Edges<'a> {
             nodes += u32::from(standing != Standing::Group);
         }
         let arcs = self.arcs.into_iter().map(|(a, b)| (numbers[a as usize], numbers[b as usize])).collect();
-        (nodes, arcs, self.weights, self.remarks)
+        EdgeList { nodes, arcs, weights: self.weights, remarks: self.remarks }
     }
 }

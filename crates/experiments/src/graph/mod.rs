@@ -15,7 +15,7 @@ use ringleader_sim_core::{Network, spell_words};
 use crate::base::error::{Error, Result, refuse};
 use crate::base::text::counted;
 use crate::base::{limits, number, text};
-use edges::{Edges, Flaw};
+use edges::{EdgeList, Edges, Flaw};
 
 /// How the edges of a file are read, whatever the file says: drawing tools mark every edge as
 /// directed.
@@ -86,7 +86,7 @@ impl Graph {
         parse(&text, &extension, &mut edges).map_err(|Flaw { offset, cause }| {
             Error::Refused(format!("{}:{}: {cause}", path.display(), text::line_of(&text, offset)))
         })?;
-        let (nodes, arcs, weights, remarks) = edges.finish();
+        let EdgeList { nodes, arcs, weights, remarks } = edges.finish();
         if nodes == 0 {
             refuse!("{}: the file has no nodes", path.display());
         }

@@ -88,7 +88,7 @@ impl Cell {
     /// "chang-roberts, n = 64", from these keys.
     pub fn describe(&self, keys: impl IntoIterator<Item = Key>) -> String {
         keys.into_iter()
-            .filter(|&key| !self.value(key).is_empty())
+            .filter(|&key| !matches!(self.value(key), "" | "auto"))
             .map(|key| phrase(key, self.value(key)))
             .join(", ")
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use ringleader_sim_core::Network;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
@@ -113,8 +114,7 @@ impl<'a> Networks<'a> {
         Ok(graph.largest())
     }
 
-    pub(super) fn finish(mut self) -> (Vec<StoredGraph>, Vec<String>) {
-        self.notes.dedup();
-        (self.found.into_values().collect(), self.notes)
+    pub(super) fn finish(self) -> (Vec<StoredGraph>, Vec<String>) {
+        (self.found.into_values().collect(), self.notes.into_iter().unique().collect())
     }
 }

@@ -9,7 +9,7 @@ use crate::base::text::{counted, shell_word, shortened};
 use crate::plan::Plan;
 
 /// Of each verdict. `checks.csv` has them all.
-const MOST_LINES: usize = 12;
+const MOST_LINES: usize = 8;
 
 pub fn check_line(plan: &Plan, check: &Check) -> String {
     let sweep = if plan.experiment.sweeps.len() > 1 {

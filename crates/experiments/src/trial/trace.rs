@@ -1,6 +1,6 @@
 //! Runs one trial under an observer, and tells its events as a story.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt;
 
 use ringleader_algorithms::Decision;
@@ -85,6 +85,7 @@ pub fn run(
     let in_rounds = cell.variant.definition.in_rounds;
     let mut narrator = listen.map(|listen| Narrator {
         uids: instance.uids(),
+        starts: instance.starts().map(|starts| starts.iter().copied().collect()),
         in_rounds,
         in_flight: HashMap::new(),
         held: Vec::new(),
@@ -98,6 +99,7 @@ pub fn run(
 
 struct Narrator<'a, 'l> {
     uids: &'a [Uid],
+    starts: Option<HashSet<(Tick, NodeId)>>,
     in_rounds: bool,
     /// By arrival and receiver, the senders in order.
     in_flight: HashMap<(Tick, NodeId), VecDeque<(NodeId, Traffic)>>,
@@ -183,6 +185,17 @@ impl Observer<Decision> for Narrator<'_, '_> {
 
 impl Observer<Belief> for Narrator<'_, '_> {
     fn observe(&mut self, event: &Event<'_, Belief>) {
-        self.note(event, |belief| belief.decision());
+        // Under failover every node is woken at tick 0, and an initiator's own start is a timer.
+        let is_due = |starts: &HashSet<_>| starts.contains(&(event.tick, event.node));
+        match event.happening {
+            Happening::Start if !self.starts.as_ref().is_none_or(is_due) => {}
+            Happening::Timer(_)
+                if self.starts.as_mut().is_some_and(|starts| starts.remove(&(event.tick, event.node))) =>
+            {
+                self.note(event, |belief| belief.decision());
+                self.held.iter_mut().for_each(|step| (step.deed, step.detail) = (Deed::Start, String::new()));
+            }
+            _ => self.note(event, |belief| belief.decision()),
+        }
     }
 }

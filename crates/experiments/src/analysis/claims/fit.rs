@@ -11,7 +11,7 @@ const CROWDING: f64 = 0.1;
 const REMAINDER: f64 = 0.25;
 /// The share of the largest cell's mean that the law itself must account for. Otherwise a law that
 /// is too large would fit through its lower-order terms alone.
-const LEAST_SHARE: f64 = 0.25;
+const LEAST_SHARE: f64 = 1.0 / 3.0;
 
 /// What a law is forgiven.
 #[derive(Clone, Copy)]
@@ -35,7 +35,9 @@ fn terms(series: &Series, law: &Law, point: &Point, sizes: [f64; 3]) -> Vec<f64>
     let mut terms = Vec::new();
     for &variable in &series.varying {
         let x = point.sizes[variable];
-        terms.extend([sizes[0] / x, sizes[1] / x.sqrt()]);
+        // Beside a free term in 1/log x, one in 1/√x could cancel the logarithm itself.
+        let root = if law.logarithms[variable] { sizes[1] / 2.0 } else { sizes[1] };
+        terms.extend([sizes[0] / x, root / x.sqrt()]);
         terms.extend(law.logarithms[variable].then(|| sizes[2] / libm::log(x)));
     }
     // Initiators that crowd the ring behave a little differently from sparse ones.

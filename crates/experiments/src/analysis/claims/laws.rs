@@ -67,7 +67,7 @@ impl Law {
     }
 
     /// The laws one step above and below this one, in each tested variable. None can coincide with it.
-    pub fn neighbours(&self, series: &Series) -> Vec<Self> {
+    pub fn neighbours(&self, series: &Series, familiar: &[Self]) -> Vec<Self> {
         let steps = FACTORS.iter().flat_map(|&(power, logs)| [(power, logs), (-power, -logs)]);
         let neighbour = |(&variable, step): (&usize, (f64, i32))| {
             let mut logarithms = self.logarithms;
@@ -86,13 +86,12 @@ impl Law {
                 .zip(&series.points)
                 .map(|(law, point)| law * value(point.sizes[variable], step))
                 .collect();
-            Self { name, values, logarithms }
+            // Swapping a logarithm for a power counts only if it leads to a law that anyone would propose.
+            let is_swap = step.0 != 0.0 && step.1 != 0;
+            Some(Self { name, values, logarithms })
+                .filter(|law| !is_swap || familiar.iter().any(|known| known.coincides_with(law)))
         };
-        // A logarithm is swapped for a power only where there is one to swap.
-        let is_law = |&(&variable, step): &(&usize, (f64, i32))| {
-            step.0 == 0.0 || step.1 == 0 || (step.1 < 0) == self.logarithms[variable]
-        };
-        series.tested.iter().cartesian_product(steps.collect_vec()).filter(is_law).map(neighbour).collect()
+        series.tested.iter().cartesian_product(steps.collect_vec()).filter_map(neighbour).collect()
     }
 
     /// The familiar laws. One of them may be the claim itself, under another name.

@@ -34,7 +34,8 @@ pub fn judge(points: &[Point], law: &Expression, level: f64, blank: Check) -> Ch
         return Check { verdict: Verdict::Inconclusive, evidence, ..blank };
     };
     let claim = Law::claimed(&series, law);
-    let (neighbours, familiar) = (claim.neighbours(&series), Law::familiar(&series));
+    let familiar = Law::familiar(&series);
+    let neighbours = claim.neighbours(&series, &familiar);
     let chance = |fit: &Fit| chi_squared_above(fit.misfit, series.points.len() - 1);
 
     let ordinary = |roughness| Allowance { terms: ORDINARY, roughness, unseen_errors: false };
@@ -52,10 +53,11 @@ pub fn judge(points: &[Point], law: &Expression, level: f64, blank: Check) -> Ch
     let forgiving = fit(
         &series,
         &claim,
-        Allowance { terms: LARGE, roughness: (2.0 * allowance.roughness).max(0.004), unseen_errors: true },
+        Allowance { terms: LARGE, roughness: 2.0 * allowance.roughness, unseen_errors: true },
     );
     let drifts = drift.max(1.0 / drift) >= LEAST_DRIFT;
-    let fails = drifts && chance(&forgiving) < level && forgiving.misfit > best_misfit + LEAD;
+    let lag = forgiving.misfit - best_misfit;
+    let fails = drifts && ((chance(&forgiving) < level && lag > LEAD) || libm::exp(-lag / 2.0) < level);
     let passes = roughness.is_some()
         && chance(&own) > level
         && neighbour_misfit > own.misfit + LEAD

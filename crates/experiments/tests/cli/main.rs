@@ -1,0 +1,97 @@
+//! Tests of the `ringleader` binary, as users run it.
+
+mod bad_input;
+mod campaigns;
+mod charts;
+mod docs;
+mod explore;
+mod graphs;
+mod stored;
+mod sweeps;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_ringleader");
+
+type Record = BTreeMap<String, String>;
+
+/// An empty folder to work in.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// With `e.toml` in it.
+    fn with(experiment: &str) -> Self {
+        let desk = Self::new();
+        desk.write("e.toml", experiment);
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn table(&self, name: &str) -> Vec<Record> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// A shell in the folder, with the binary on its path.
+    fn shell(&self, script: &str) -> Command {
+        let path =
+            format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("sh");
+        command.args(["-ec", script]).env("PATH", path).current_dir(&self.0);
+        command
+    }
+
+    /// Runs a script that must end with `status`. Returns standard output and standard error.
+    #[track_caller]
+    fn script(&self, status: i32, script: &str) -> String {
+        let output = self.shell(script).output().unwrap();
+        let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert_eq!(output.status.code(), Some(status), "{script}\n{printed}");
+        assert!(!printed.contains("panicked at"), "{script}\n{printed}");
+        printed
+    }
+
+    #[track_caller]
+    fn ok(&self, arguments: &str) -> String {
+        self.script(0, &format!("ringleader {arguments}"))
+    }
+
+    /// Runs the binary, which must end with `status` and say all of `parts`.
+    #[track_caller]
+    fn says(&self, status: i32, arguments: &str, parts: &[&str]) {
+        let printed = self.script(status, &format!("ringleader {arguments}"));
+        assert!(
+            parts.iter().all(|part| printed.contains(part)),
+            "{arguments}\nshould say {parts:?}, but says\n{printed}"
+        );
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --json 2>/dev/null"))).unwrap()
+    }
+}
+
+fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
