@@ -84,9 +84,13 @@ pub(super) fn algorithms() -> [Algorithm<FloodMax>; 4] {
                 sources: Box::default(),
             }
         };
-        Algorithm::in_rounds(name, make).assumes(Assumption::AllStart).granted(Grant::DiameterBound).formula(
-            Formula::exactly(Measure::Rounds, "D, the diameter bound", |case| Some(case.diameter_bound())),
-        )
+        Algorithm::in_rounds(name, make)
+            .assumes(Assumption::AllStart)
+            .granted(Grant::DiameterBound)
+            .formula(Formula::exactly(Measure::AnnouncementMessages, "0", |_| Some(0)))
+            .formula(Formula::exactly(Measure::Rounds, "D, the diameter bound", |case| {
+                Some(case.diameter_bound())
+            }))
     };
     let every_link = |case: &Case<'_>| Some(case.diameter_bound() * case.links());
     let saving = |name, on_change, no_echo, text: &str, on_path: fn(u64) -> u64| {

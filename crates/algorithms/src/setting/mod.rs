@@ -174,6 +174,28 @@ impl Setting {
         self.loss > 0.0 || self.faults.crash != Crash::None
     }
 
+    /// More heartbeats than a leader sends in a correct trial; 0 without crashes.
+    pub fn most_heartbeats(&self) -> f64 {
+        let faults = &self.faults;
+        if faults.crash == Crash::None {
+            return 0.0;
+        }
+        let last_start = match self.start {
+            Start::Together => 0.0,
+            Start::Staggered(gap) => gap as f64 * f64::from(self.k),
+            Start::Uniform(_, latest) => latest as f64,
+        };
+        let waits =
+            [faults.heartbeat_timeout, faults.election_timeout, faults.repair_delay, faults.settling_time];
+        let hop = self.delay_quantile();
+        let cycle = waits.iter().flatten().map(|&ticks| ticks as f64).sum::<f64>()
+            + 32.0 * f64::from(self.n) * hop as f64;
+        let ticks = last_start
+            + faults.crash_time.0.map_or(0.0, |range| range.1 as f64)
+            + cycle * (f64::from(faults.crash.count()) + 1.0);
+        (ticks / faults.heartbeat_period.unwrap_or(hop) as f64).ceil()
+    }
+
     fn weights(&self) -> Option<&[Tick]> {
         match &self.layout {
             Layout::Given(network) if self.delay == Delay::Weight => Some(network.weights()),

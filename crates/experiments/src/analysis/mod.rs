@@ -14,6 +14,8 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use itertools::Itertools;
+
 use crate::config::Key;
 use crate::plan::{Cell, Plan};
 use crate::trial::Row;
@@ -50,7 +52,12 @@ impl<'p> Analyst<'p> {
     pub fn new(plan: &'p Plan, for_charts: bool) -> Self {
         let mut charts = vec![Vec::new(); plan.cells.len()];
         for (index, chart) in plan.charts.iter().enumerate().filter(|_| for_charts) {
-            chart.series.iter().flat_map(|series| &series.1).for_each(|&cell| charts[cell].push(index));
+            chart
+                .series
+                .iter()
+                .flat_map(|series| &series.1)
+                .unique()
+                .for_each(|&cell| charts[cell].push(index));
         }
         Self { plan, charts, current: None, cells: Vec::new(), rows: 0 }
     }

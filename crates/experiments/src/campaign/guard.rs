@@ -52,7 +52,7 @@ pub fn previous(folder: &Folder, plan: &Plan, catalogue: &Catalogue, force: bool
         ),
         (None, lost @ 1..) if !force => {
             refuse!(
-                "{shown} holds {} that this experiment would not produce again; choose another --out, or add --force to discard them",
+                "{shown} holds {} that this experiment would not produce again (a seed, a sweep's name, a graph or a value differs); choose another --out, or add --force to discard them",
                 counted(lost, "row")
             )
         }

@@ -93,7 +93,7 @@ fn problems(shards: &[(Shard, Folder)], catalogue: &Catalogue) -> Vec<String> {
         .filter(|&index| !present(index))
         .map(|index| format!("shard {} is missing", Shard { index, count }));
     let misfits = others.iter().map(|(shard, _)| {
-        format!("shard {shard} is foreign: the others are of {count}; remove {}", shard.folder_name())
+        format!("shard {shard} is foreign to the shards of {count}; remove the set that you do not want")
     });
     let flawed = ours.iter().zip(&allegiances).filter_map(|((shard, _), allegiance)| match allegiance {
         Ok(own) if Some(own) == experiment => None,

@@ -1,21 +1,15 @@
-//! A space-time diagram: a line for each node, and an arrow for each message.
+//! Chooses what a space-time diagram shows.
 
 use std::ops::RangeInclusive;
 
-use itertools::Itertools;
-use ringleader_sim_core::{NodeId, Tick, Traffic, Uid};
+use ringleader_sim_core::{NodeId, Tick, Uid};
 
-use super::axis::Axis;
-use super::canvas::{Anchor, Canvas, Point, picture, width, wrapped};
-use super::frame::EDGE;
-use super::legend::{Legend, Sample};
-use super::palette::{Colour, FAINT, GRID, INK, MUTED, PAPER, colour, marker};
+use super::sheet::{self, Scene};
 use crate::base::error::{Result, refuse};
 use crate::trial::trace::{Deed, Step};
 
 const MOST_NODES: u32 = 64;
 const MOST_MARKS: usize = 3000;
-const WIDTH: f64 = 960.0;
 
 /// The part of a run to draw.
 #[derive(Clone, Debug, Default)]
@@ -26,12 +20,7 @@ pub struct Window {
 
 /// Gathers the steps within a window.
 pub struct Diagram {
-    n: u32,
-    nodes: RangeInclusive<u32>,
-    ticks: RangeInclusive<Tick>,
-    /// On a whole ring node 0 is drawn again at the foot, so that no arrow has to cross the page.
-    wraps: bool,
-    steps: Vec<Step>,
+    scene: Scene,
     /// The tick of the first step for which there was no room.
     overflow: Option<Tick>,
 }
@@ -52,26 +41,28 @@ impl Diagram {
         }
         let ticks = window.ticks.clone().unwrap_or(0..=Tick::MAX);
         Ok(Self {
-            n,
-            nodes: first..=last,
-            ticks,
-            wraps: is_ring && last - first + 1 == n,
-            steps: Vec::new(),
+            scene: Scene {
+                n,
+                nodes: first..=last,
+                ticks,
+                wraps: is_ring && last - first + 1 == n,
+                steps: Vec::new(),
+            },
             overflow: None,
         })
     }
 
     pub fn add(&mut self, step: &Step) {
-        let shown = |node: NodeId| self.nodes.contains(&node.get());
+        let shown = |node: NodeId| self.scene.nodes.contains(&node.get());
         let is_message = matches!(step.deed, Deed::Send | Deed::Lose);
-        let in_time = step.tick <= *self.ticks.end()
-            && (step.tick >= *self.ticks.start() || step.arrival > Some(*self.ticks.start()));
+        let in_time = step.tick <= *self.scene.ticks.end()
+            && (step.tick >= *self.scene.ticks.start() || step.arrival > Some(*self.scene.ticks.start()));
         if in_time
             && !matches!(step.deed, Deed::Receive | Deed::Timer)
             && (shown(step.node) || (is_message && step.peer.is_some_and(|peer| shown(peer.0))))
         {
-            if self.steps.len() < MOST_MARKS {
-                self.steps.push(step.clone())
+            if self.scene.steps.len() < MOST_MARKS {
+                self.scene.steps.push(step.clone())
             } else {
                 self.overflow = self.overflow.or(Some(step.tick))
             }
@@ -80,268 +71,16 @@ impl Diagram {
 
     pub fn svg(&self, title: &str, uids: &[Uid]) -> Result<String> {
         if let Some(tick) = self.overflow {
-            let (first, from) = (*self.nodes.start(), *self.ticks.start());
+            let (first, from) = (*self.scene.nodes.start(), *self.scene.ticks.start());
             let offer = format!(
                 "--nodes {first}..{} --ticks {from}..{}",
-                (first + 7).min(*self.nodes.end()),
+                (first + 7).min(*self.scene.nodes.end()),
                 from + tick.saturating_sub(from) / 2
             );
             refuse!(
                 "this run is too large to draw: a diagram holds {MOST_MARKS} arrows and marks; choose a window, such as {offer}"
             );
         }
-        let sheet = Sheet::new(self, title, uids);
-        let legend = sheet.legend();
-        Ok(picture((WIDTH, sheet.bottom + 62.0 + legend.height + EDGE), |canvas| {
-            sheet.draw_ground(canvas);
-            let is_in_front = |step: &&Step| step.peer.is_some_and(|peer| peer.1 != Traffic::Control);
-            self.steps.iter().sorted_by_key(is_in_front).for_each(|step| sheet.draw_arrow(canvas, step));
-            self.steps.iter().for_each(|step| sheet.draw_mark(canvas, step));
-            legend.draw(canvas, (sheet.left, sheet.bottom + 62.0));
-        }))
-    }
-}
-
-/// A diagram's layout.
-struct Sheet<'a> {
-    diagram: &'a Diagram,
-    title: Vec<String>,
-    /// For each line: its label and uid.
-    lines: Vec<(String, Uid)>,
-    /// The uids that have a colour, from the largest.
-    coloured: Vec<Uid>,
-    time: Axis,
-    last_tick: Tick,
-    left: f64,
-    top: f64,
-    bottom: f64,
-    pitch: f64,
-}
-
-impl<'a> Sheet<'a> {
-    fn new(diagram: &'a Diagram, title: &str, uids: &[Uid]) -> Self {
-        let line = |node: u32| (format!("node {node}, uid {}", uids[node as usize]), uids[node as usize]);
-        let lines = diagram
-            .nodes
-            .clone()
-            .map(line)
-            .chain(diagram.wraps.then(|| ("node 0 again".to_owned(), uids[0])))
-            .collect_vec();
-        let first_tick = *diagram.ticks.start();
-        let last_tick = diagram
-            .steps
-            .iter()
-            .map(|step| step.arrival.unwrap_or(step.tick + u64::from(step.deed == Deed::Lose)))
-            .max()
-            .unwrap_or(0)
-            .clamp(first_tick, *diagram.ticks.end());
-        let left = EDGE + 30.0 + lines.iter().map(|line| width(&line.0, 13.0)).fold(0.0, f64::max);
-        let (title, pitch) =
-            (wrapped(title, 17.0, WIDTH - left - EDGE, 3), (400.0 / lines.len() as f64).clamp(18.0, 70.0));
-        let top = EDGE + 23.0 * title.len() as f64 + 4.0;
-        let coloured = diagram
-            .steps
-            .iter()
-            .filter_map(|step| step.carried)
-            .chain(lines.iter().map(|line| line.1))
-            .sorted()
-            .rev()
-            .dedup()
-            .collect();
-        let time = Axis::linear(first_tick as f64, (last_tick as f64).max(first_tick as f64 + 1.0), true);
-        Self {
-            diagram,
-            title,
-            coloured,
-            time,
-            last_tick,
-            left,
-            top,
-            bottom: top + pitch * lines.len() as f64,
-            pitch,
-            lines,
-        }
-    }
-
-    fn colour_of(&self, uid: Option<Uid>) -> Colour {
-        uid.and_then(|uid| self.coloured.iter().position(|&known| known == uid)).map_or(MUTED, colour)
-    }
-
-    fn place(&self, tick: f64, line: f64) -> Point {
-        (self.left + self.time.place(tick) * (WIDTH - EDGE - self.left), self.top + (line + 0.5) * self.pitch)
-    }
-
-    /// A node outside the window lies just beyond the first line or the last.
-    fn line_of(&self, node: NodeId) -> f64 {
-        (f64::from(node.get()) - f64::from(*self.diagram.nodes.start()))
-            .clamp(-0.45, self.lines.len() as f64 - 0.55)
-    }
-
-    /// The lines of the two ends of a link.
-    fn lines_of(&self, from: NodeId, to: NodeId) -> (f64, f64) {
-        let (n, foot) = (self.diagram.n, f64::from(self.diagram.n));
-        match (from.get(), to.get()) {
-            (last, 0) if self.diagram.wraps && last == n - 1 => (self.line_of(from), foot),
-            (0, last) if self.diagram.wraps && last == n - 1 && n > 2 => (foot, self.line_of(to)),
-            _ => (self.line_of(from), self.line_of(to)),
-        }
-    }
-
-    fn draw_ground(&self, canvas: &Canvas<'_>) {
-        for (i, line) in self.title.iter().enumerate() {
-            canvas.text(line, (self.left, EDGE + 23.0 * (i as f64 + 0.5)), 17.0, Anchor::Left, INK);
-        }
-        for (tick, label) in &self.time.ticks {
-            let x = self.place(*tick, 0.0).0;
-            canvas.line([(x, self.top), (x, self.bottom)], GRID, 0.75);
-            canvas.text(label, (x, self.bottom + 14.0), 13.0, Anchor::Centre, INK);
-        }
-        canvas.text(
-            "time (ticks)",
-            ((self.left + WIDTH - EDGE) / 2.0, self.bottom + 38.0),
-            14.5,
-            Anchor::Centre,
-            INK,
-        );
-        for (i, (label, uid)) in self.lines.iter().enumerate() {
-            let (y, is_repeat) =
-                (self.place(0.0, i as f64).1, self.diagram.wraps && i + 1 == self.lines.len());
-            canvas.line([(self.left, y), (WIDTH - EDGE, y)], FAINT, 1.0);
-            canvas.text(
-                label,
-                (self.left - 26.0, y),
-                13.0,
-                Anchor::Right,
-                if is_repeat { MUTED } else { INK },
-            );
-            canvas.rectangle(
-                (self.left - 19.0, y - 5.0),
-                (self.left - 9.0, y + 5.0),
-                self.colour_of(Some(*uid)),
-                1.0,
-            );
-        }
-    }
-
-    fn draw_arrow(&self, canvas: &Canvas<'_>, step: &Step) {
-        let Some((to, traffic)) = step.peer.filter(|_| matches!(step.deed, Deed::Send | Deed::Lose)) else {
-            return;
-        };
-        let (from, to) = self.lines_of(step.node, to);
-        // A lost message has no arrival, so it gets halfway in half a tick.
-        let (sent, due) = (step.tick as f64, step.arrival.map_or(step.tick as f64 + 1.0, |at| at as f64));
-        let at = |tick: f64| self.place(tick, from + (to - from) * (tick - sent) / (due - sent).max(1.0));
-        let end = if step.arrival.is_some() { due.min(self.last_tick as f64) } else { sent + 0.5 };
-        let ink = if traffic == Traffic::Control { FAINT } else { self.colour_of(step.carried) };
-        draw_shaft(
-            canvas,
-            at(sent.max(*self.diagram.ticks.start() as f64)),
-            at(end),
-            traffic,
-            ink,
-            end == due,
-        );
-        if step.arrival.is_none() {
-            draw_sign(canvas, Deed::Lose, at(end), ink);
-        }
-    }
-
-    fn draw_mark(&self, canvas: &Canvas<'_>, step: &Step) {
-        if !matches!(step.deed, Deed::Send | Deed::Lose) {
-            let line =
-                step.peer.map_or(self.line_of(step.node), |(from, _)| self.lines_of(from, step.node).1);
-            let (x, y) = self.place(step.tick as f64, line);
-            if step.deed == Deed::Crash {
-                canvas.line([(x, y), (WIDTH - EDGE, y)], PAPER, 2.0);
-                canvas.dashed((x, y), (WIDTH - EDGE, y), FAINT, 0.75);
-            }
-            draw_sign(
-                canvas,
-                step.deed,
-                (x, y),
-                if step.deed == Deed::Swallow { self.colour_of(step.carried) } else { INK },
-            );
-        }
-    }
-
-    fn legend(&self) -> Legend {
-        let steps = &self.diagram.steps;
-        let arrows = [
-            (Traffic::Work, "message, in its uid's colour", MUTED),
-            (Traffic::Announcement, "announcement", MUTED),
-            (Traffic::Control, "control message", FAINT),
-        ];
-        let arrows = arrows
-            .into_iter()
-            .filter(|arrow| steps.iter().any(|step| step.peer.is_some_and(|peer| peer.1 == arrow.0)));
-        let arrows = arrows.map(|(traffic, name, ink)| {
-            (
-                name.to_owned(),
-                Box::new(move |canvas: &Canvas<'_>, (x, y): Point| {
-                    draw_shaft(canvas, (x - 13.0, y), (x + 13.0, y), traffic, ink, true)
-                }) as Sample,
-            )
-        });
-        let signs = [
-            (Deed::Start, "start"),
-            (Deed::Swallow, "swallowed"),
-            (Deed::Lose, "lost"),
-            (Deed::Suspect, "new epoch"),
-            (Deed::Decide, "decides"),
-            (Deed::Lead, "leads"),
-            (Deed::Crash, "crash"),
-        ];
-        let signs = signs.into_iter().filter(|sign| {
-            steps.iter().any(|step| step.deed == sign.0 || (step.deed, sign.0) == (Deed::Discard, Deed::Lose))
-        });
-        let signs = signs.map(|(deed, name)| {
-            (
-                name.to_owned(),
-                Box::new(move |canvas: &Canvas<'_>, at| draw_sign(canvas, deed, at, INK)) as Sample,
-            )
-        });
-        let mut legend = Legend::default();
-        legend.add_group(arrows.collect(), WIDTH - EDGE - self.left);
-        legend.add_group(signs.collect(), WIDTH - EDGE - self.left);
-        legend
-    }
-}
-
-fn draw_shaft(canvas: &Canvas<'_>, from: Point, to: Point, traffic: Traffic, ink: Colour, has_head: bool) {
-    let length = libm::hypot(to.0 - from.0, to.1 - from.1).max(1e-9);
-    let (dx, dy) = ((to.0 - from.0) / length, (to.1 - from.1) / length);
-    let back = |along: f64, aside: f64| (to.0 - along * dx - aside * dy, to.1 - along * dy + aside * dx);
-    let (head, thickness) =
-        if traffic == Traffic::Control { (5.0, 0.75) } else { (9.0_f64.min(length / 2.0), 1.75) };
-    let end = if has_head { back(head + 2.0, 0.0) } else { to };
-    if traffic == Traffic::Announcement {
-        canvas.dashed(from, end, ink, thickness)
-    } else {
-        canvas.line([from, end], ink, thickness)
-    }
-    if has_head {
-        canvas.polygon(
-            [back(3.0, 0.0), back(head + 3.0, 0.4 * head), back(head + 3.0, -0.4 * head)],
-            ink,
-            1.0,
-        );
-    }
-}
-
-fn draw_sign(canvas: &Canvas<'_>, deed: Deed, (x, y): Point, ink: Colour) {
-    let hollow = |shape: usize, radius: f64| {
-        canvas.shape(&marker(shape), (x, y), radius, ink);
-        canvas.shape(&marker(shape), (x, y), radius - 1.7, PAPER);
-    };
-    match deed {
-        Deed::Start => canvas.shape(&marker(0), (x, y), 4.5, ink),
-        Deed::Swallow => hollow(0, 5.5),
-        Deed::Suspect => hollow(2, 5.0),
-        Deed::Decide => canvas.shape(&marker(3), (x, y), 4.0, ink),
-        Deed::Lead => canvas.shape(&marker(5), (x, y), 7.5, ink),
-        Deed::Crash => canvas.shape(&marker(1), (x, y), 7.0, ink),
-        _ => [-4.5, 4.5]
-            .into_iter()
-            .for_each(|slope| canvas.line([(x - 4.5, y - slope), (x + 4.5, y + slope)], ink, 2.0)),
+        Ok(sheet::draw(&self.scene, title, uids))
     }
 }

@@ -29,7 +29,7 @@ pub struct Figure {
     pub labels: [String; 2],
     pub curves: Vec<Curve>,
     pub theory_label: String,
-    /// Whether one curve of theory serves several series.
+    /// Whether the first curve's theory serves them all.
     pub shares_theory: bool,
     /// Whether x is a list of names, so that no line may join two points.
     pub is_categorical: bool,
@@ -67,6 +67,13 @@ impl Figure {
             spread_out(&mut curves);
         }
 
+        let shares_theory = shares_theory(&curves);
+        if shares_theory {
+            let all = curves.iter_mut().flat_map(|curve| std::mem::take(&mut curve.theory));
+            curves[0].theory =
+                all.sorted_by(|a, b| a.0.total_cmp(&b.0)).dedup_by(|a, b| a.0 == b.0).collect();
+        }
+
         let xs = curves
             .iter()
             .flat_map(|curve| {
@@ -98,7 +105,7 @@ impl Figure {
                 plot.labels[0].clone().unwrap_or_else(|| words(&plot.x)),
                 plot.labels[1].clone().unwrap_or(y_label),
             ],
-            shares_theory: shares_theory(&curves),
+            shares_theory,
             curves,
             theory_label: match &plot.theory {
                 Theory::Given(theory) => words(theory),

@@ -41,7 +41,11 @@ impl<'a> Frame<'a> {
         let right = WIDTH - EDGE - 14.0;
         let title = wrapped(&figure.title, TITLE, right - left, 3);
         let top = EDGE + title.len() as f64 * TITLE * LEADING + 8.0;
-        let crowded = (widest(&figure.axes[0]) + 6.0) * figure.axes[0].ticks.len() as f64 > right - left;
+        let names = &figure.axes[0].ticks;
+        let crowded = names.windows(2).any(|pair| {
+            (width(&pair[0].1, TICK) + width(&pair[1].1, TICK)) / 2.0 + 6.0
+                > (right - left) / names.len() as f64
+        });
         let upright_ticks = (figure.is_categorical && crowded).then(|| widest(&figure.axes[0]));
         Self {
             figure,

@@ -9,6 +9,8 @@ use super::legend::{Legend, Sample};
 use super::palette::{Colour, INK, MUTED, PAPER, colour, marker};
 
 const RADIUS: f64 = 3.6;
+/// A curve with more points than this gets small markers.
+const CROWD: usize = 30;
 const THEORY: f64 = 1.5;
 const BAR_OPACITY: f64 = 0.45;
 
@@ -18,7 +20,7 @@ pub fn draw(figure: &Figure) -> String {
     picture((WIDTH, frame.height() + legend.height + EDGE - 4.0), |canvas| {
         frame.draw(canvas);
         if figure.curves.is_empty() {
-            frame.say(canvas, "No successful trial has these values.");
+            frame.say(canvas, "No cell has a mean of these values.");
         }
         figure.curves.iter().enumerate().for_each(|(series, curve)| draw_bars(canvas, &frame, curve, series));
         figure
@@ -60,7 +62,10 @@ fn draw_lines(canvas: &Canvas<'_>, frame: &Frame<'_>, figure: &Figure, curve: &C
         }
     }
     let means = curve.points.iter().map(|&(x, estimate)| (x, estimate.mean));
-    if curve.theory.is_empty() && means.clone().map(|point| point.0.to_bits()).all_unique() {
+    if curve.theory.is_empty()
+        && !figure.shares_theory
+        && means.clone().map(|point| point.0.to_bits()).all_unique()
+    {
         for (a, b) in means.tuple_windows().filter(|(a, b)| joins(a, b)) {
             canvas.dashed(frame.place(a), frame.place(b), colour(series), 0.75);
         }
@@ -81,7 +86,12 @@ fn draw_points(canvas: &Canvas<'_>, frame: &Frame<'_>, curve: &Curve, series: us
         if let Some((low, high)) = estimate.interval.filter(|(low, high)| low < high) {
             draw_interval(canvas, frame.place((x, low)), frame.place((x, high)), colour(series));
         }
-        draw_marker(canvas, frame.place((x, estimate.mean)), series);
+        draw_marker(
+            canvas,
+            frame.place((x, estimate.mean)),
+            series,
+            if curve.points.len() > CROWD { 0.6 } else { 1.0 },
+        );
     }
 }
 
@@ -92,15 +102,15 @@ fn draw_interval(canvas: &Canvas<'_>, (x, low): Point, (_, high): Point, colour:
     }
 }
 
-fn draw_marker(canvas: &Canvas<'_>, at: Point, series: usize) {
-    canvas.shape(&marker(series), at, RADIUS + 0.6, PAPER);
-    canvas.shape(&marker(series), at, RADIUS, colour(series));
+fn draw_marker(canvas: &Canvas<'_>, at: Point, series: usize, scale: f64) {
+    canvas.shape(&marker(series), at, scale * (RADIUS + 0.6), PAPER);
+    canvas.shape(&marker(series), at, scale * RADIUS, colour(series));
 }
 
 fn legend(figure: &Figure, room: f64) -> Legend {
     let of_series = |(series, curve): (usize, &Curve)| {
         let sample: Sample = match curve.bars.is_empty() {
-            true => Box::new(move |canvas, at| draw_marker(canvas, at, series)),
+            true => Box::new(move |canvas, at| draw_marker(canvas, at, series, 1.0)),
             false => Box::new(move |canvas, (x, y)| {
                 canvas.rectangle((x - 9.0, y - 6.0), (x + 9.0, y + 6.0), colour(series), BAR_OPACITY)
             }),

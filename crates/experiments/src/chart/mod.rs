@@ -9,6 +9,8 @@ mod legend;
 mod marks;
 mod palette;
 mod raster;
+mod sheet;
+mod signs;
 
 pub use diagram::{Diagram, Window};
 pub use raster::png;

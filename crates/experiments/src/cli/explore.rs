@@ -11,6 +11,7 @@ use super::flags::Flags;
 use super::sim::parameters;
 use crate::analysis::{Analyst, Exact, Findings, Kind, Verdict};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::base::number::figure;
 use crate::base::seed::Hex;
 use crate::base::text::counted;
@@ -148,7 +149,7 @@ pub struct Search {
     #[arg(long, default_value = "worst", value_parser = Goal::parse)]
     goal: Goal,
     /// The arrangements to simulate [default: 2^30/n^2, within 1,000 to 1,000,000]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=limits::SEARCH_STEPS))]
     steps: Option<u64>,
 }
 

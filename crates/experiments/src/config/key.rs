@@ -11,8 +11,20 @@ use ringleader_sim_core::{Delay, DelayPer, Invalid, Order, Tick, Topology};
 use super::draft::{Count, Draft, GraphFile, Mode, Shape};
 use crate::graph::{Component, Direction, Weighting};
 
-/// Far above any correct run. `hops` is n, or a larger fixed `diameter_bound`.
-pub const DEFAULT_EVENT_LIMIT: &str = "(100000 + 16 * hops * (n + links)) * (1 + 100 * crashes)";
+/// Far above any correct run. `hops` is n, or a larger fixed `diameter_bound`, and `beats` is an
+/// ample count of heartbeats.
+pub const DEFAULT_EVENT_LIMIT: &str =
+    "(100000 + 16 * hops * (n + links)) * (1 + 100 * crashes) + 4 * beats * (n + links)";
+
+/// The keys outside any sweep or plot.
+pub(super) const TOP_KEYS: [(&str, &str); 6] = [
+    ("title", "The study's title."),
+    ("question", "What the study asks, for its report."),
+    ("seed", "The seed that all trials' seeds derive from."),
+    ("repetitions", "Trials for each cell."),
+    ("sweep", "A grid of parameter values."),
+    ("plot", "A chart."),
+];
 
 macro_rules! keys {
     ($($key:ident: $name:literal, $default:expr, $about:literal;)+) => {
@@ -182,7 +194,7 @@ impl Key {
             Self::RepairDelay => ticks(text, |d, v| d.setting.faults.repair_delay = v),
             Self::SettlingTime => ticks(text, |d, v| d.setting.faults.settling_time = v),
             Self::EventLimit => {
-                count(text, &["n", "k", "links", "hops", "crashes"], |d, v| d.event_limit = v)
+                count(text, &["n", "k", "links", "hops", "crashes", "beats"], |d, v| d.event_limit = v)
             }
             Self::BeyondAssumptions => {
                 let truth = fold(text).parse::<bool>().map_err(|_| Invalid::new("write true or false"))?;

@@ -7,6 +7,7 @@ mod plot;
 mod range;
 mod schema;
 mod sweep;
+mod value;
 
 use std::path::Path;
 
@@ -21,16 +22,9 @@ pub use draft::{Count, Draft, Goal, GraphFile, Mode, Shape};
 pub use key::{DEFAULT_EVENT_LIMIT, Key};
 pub use plot::{Plot, PlotKind, Scale, Theory};
 pub use schema::schema;
-pub use sweep::{Choice, Claim, Surroundings, Sweep};
+pub use sweep::{Choice, Claim, Sweep};
+use value::Surroundings;
 
-const KEYS: [(&str, &str); 6] = [
-    ("title", "The study's title."),
-    ("question", "What the study asks, for its report."),
-    ("seed", "The seed that all trials' seeds derive from."),
-    ("repetitions", "Trials for each cell."),
-    ("sweep", "A grid of parameter values."),
-    ("plot", "A chart."),
-];
 const DEFAULT_REPETITIONS: u64 = 100;
 
 pub struct Experiment {
@@ -82,7 +76,7 @@ impl Experiment {
         if let Some(stray) = root.entries()?.iter().find(|item| Key::named(item.key).is_some()) {
             refuse!("{}: this key belongs under a [[sweep]] heading", stray.place());
         }
-        let fields = root.fields(KEYS.map(|key| key.0))?;
+        let fields = root.fields(key::TOP_KEYS.map(|key| key.0))?;
         let text = |key| fields.get(key).map(Item::text).transpose();
         let seed = fields.get("seed").map(|item| item.text()?.parse::<Hex>().at(item.place())).transpose()?;
         let repetitions = fields.get("repetitions").map_or(Ok(DEFAULT_REPETITIONS), sweep::repetitions)?;

@@ -5,7 +5,8 @@ use ringleader_sim_core::spell_words;
 
 use super::document::Item;
 use super::key::Key;
-use super::sweep::{self, Surroundings, Sweep};
+use super::sweep::Sweep;
+use super::value::{self, Surroundings};
 use crate::base::error::{At, Result, refuse};
 use crate::base::expression::Expression;
 
@@ -140,7 +141,7 @@ impl Plot {
             for (name, values) in filters.fields(Key::ALL.iter().map(|key| key.name()))? {
                 let key = Key::named(name).expect("the names are the keys'");
                 let spell = |item: &Item<'_>| {
-                    Ok(sweep::read(key, &item.text()?, &item.place(), &labels_only)?.remove(0).0)
+                    Ok(value::read(key, &item.text()?, &item.place(), &labels_only)?.remove(0).0)
                 };
                 plot.filters.push((key, values.list().iter().map(spell).collect::<Result<_>>()?));
             }

@@ -3,7 +3,7 @@
 use ringleader_algorithms::internal::Catalogue;
 use serde_json::{Map, Value, json};
 
-use super::key::Key;
+use super::key::{Key, TOP_KEYS};
 use super::{plot, sweep};
 
 fn one_or_list(one: &Value) -> Value {
@@ -56,7 +56,7 @@ pub fn schema(catalogue: &Catalogue) -> Value {
         };
         (name, described(schema, about))
     };
-    let top = super::KEYS.into_iter().map(|(name, about)| match name {
+    let top = TOP_KEYS.into_iter().map(|(name, about)| match name {
         "sweep" | "plot" => {
             (name, described(one_or_list(&json!({ "$ref": format!("#/definitions/{name}") })), about))
         }

@@ -64,6 +64,7 @@ pub fn bare(field: &str) -> &str {
 pub fn fields(line: &str, separator: Option<u8>) -> Vec<String> {
     let line = line.split("{'").next().unwrap_or(line);
     match separator {
+        None if has_tuples(line) => tuples(line),
         Some(separator) => reader(line, separator)
             .records()
             .flatten()
@@ -76,7 +77,35 @@ pub fn fields(line: &str, separator: Option<u8>) -> Vec<String> {
     }
 }
 
-fn is_number(field: &str) -> bool {
+/// networkx names the nodes of a grid `(0, 1)`.
+pub fn has_tuples(line: &str) -> bool {
+    line.trim_start().starts_with('(')
+}
+
+fn tuples(line: &str) -> Vec<String> {
+    let mut depth = 0;
+    let separates = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && (c.is_whitespace() || ",;|".contains(c))
+    };
+    line.split(separates).filter(|field| !field.is_empty()).map(str::to_owned).collect()
+}
+
+/// R leaves its column of row numbers out of the header. This puts it back, without a name.
+fn name_row_numbers(rows: &mut [Vec<String>]) {
+    let Some((header, body)) = rows.split_first_mut() else { return };
+    let is_numbered =
+        |(row, number): (&Vec<String>, u32)| row.len() == header.len() + 1 && row[0] == number.to_string();
+    if header.len() >= 2
+        && !body.is_empty()
+        && !is_number(&header[0])
+        && body.iter().zip(1..).all(is_numbered)
+    {
+        header.insert(0, String::new());
+    }
+}
+
+pub fn is_number(field: &str) -> bool {
     field.replace(',', ".").parse::<f64>().is_ok_and(f64::is_finite)
 }
 
@@ -94,8 +123,10 @@ impl Dialect {
         let is_blank = |line: &str| line.trim_matches([' ', '\t', ',', ';', '"']).is_empty();
         let sample: Vec<_> =
             lines(text).filter(|(_, line)| !is_blank(line) && !is_comment(line)).take(SAMPLE).collect();
-        let separator = Self::separator(&sample);
-        let rows: Vec<Vec<String>> = sample.iter().map(|(_, line)| fields(line, separator)).collect();
+        let separator =
+            Self::separator(&sample).filter(|_| !sample.last().is_some_and(|line| has_tuples(line.1)));
+        let mut rows: Vec<Vec<String>> = sample.iter().map(|(_, line)| fields(line, separator)).collect();
+        name_row_numbers(&mut rows);
         let after = |row: usize| sample[row].0 + sample[row].1.len();
 
         // A title in prose may name both ends too, so a header must be about as wide as what follows.
@@ -120,11 +151,22 @@ impl Dialect {
                 remark: None,
             });
         }
-        if rows.len() > 2 && rows[0].len() == rows.len() && rows[0][0].is_empty() || Self::is_matrix(&rows) {
+        if Self::is_matrix(&rows) {
             return Err(Flaw::new(
                 sample[0].0,
                 "this looks like an adjacency matrix; save an edge list, or add a `source,target` header",
             ));
+        }
+
+        // Data frames put their row numbers first, under no name.
+        if let Some(names) = rows.first().filter(|names| names.len() > 2 && names[0].is_empty()) {
+            return Ok(Self {
+                separator,
+                start: after(0),
+                header: Some(names.clone()),
+                ends: (1, 2),
+                remark: None,
+            });
         }
 
         let preamble = Self::preamble(&rows);
@@ -160,7 +202,17 @@ impl Dialect {
 
     fn is_matrix(rows: &[Vec<String>]) -> bool {
         let is_bit = |field: &String| field.parse::<f64>().is_ok_and(|x| x == 0.0 || x == 1.0);
-        rows.len() > 2 && rows.iter().all(|row| row.len().min(SAMPLE) == rows.len() && row.iter().all(is_bit))
+        let is_labelled = || {
+            rows[0].len() > 2
+                && rows[1..]
+                    .iter()
+                    .zip(&rows[0][1..])
+                    .all(|(row, name)| row.len() == rows[0].len() && row[0] == *name)
+                && rows[0][0].is_empty()
+        };
+        rows.len() > 2
+            && (is_labelled()
+                || rows.iter().all(|row| row.len().min(SAMPLE) == rows.len() && row.iter().all(is_bit)))
     }
 
     /// The leading rows that cannot be edges: a lone text, or words above columns of numbers.

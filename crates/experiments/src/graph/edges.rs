@@ -99,7 +99,9 @@ impl<'a> Edges<'a> {
         let Some(text) = weight.map(str::trim).filter(|text| !text.is_empty()) else {
             return Err(Flaw::new(
                 offset,
-                format!("this edge has no `{attribute}`; name the attribute with delay = \"weight(NAME)\""),
+                format!(
+                    "this edge has no attribute or column `{attribute}`; every edge needs the NAME in delay = \"weight(NAME)\""
+                ),
             ));
         };
         let weight = text.parse().ok().filter(|weight: &f64| weight.is_finite() && *weight >= 0.0);

@@ -147,10 +147,12 @@ fn parse(text: &str, extension: &str, edges: &mut Edges<'_>) -> Result<(), Flaw>
         || foreign_opening.iter().any(|start| opening.starts_with(start))
         || text.contains('\0')
     {
-        return Err(Flaw::new(
-            0,
-            "this kind of file is not read; save it as GML, GraphML, CSV or an edge list",
-        ));
+        let cure = if matches!(extension, "gz" | "zip") {
+            "unpack it"
+        } else {
+            "save it as GML, GraphML, CSV or an edge list"
+        };
+        return Err(Flaw::new(0, format!("this kind of file is not read; {cure}")));
     }
     match extension {
         _ if opening.starts_with("<?xml") || opening.starts_with("<graphml") => graphml::parse(text, edges),

@@ -32,8 +32,15 @@ pub fn parse(text: &str, edges: &mut Edges<'_>) -> Result<(), Flaw> {
 
 /// Reads lines of a node, `skipped` other words, and its neighbours.
 pub fn parse_adjacency(text: &str, skipped: usize, edges: &mut Edges<'_>) -> Result<(), Flaw> {
-    let separator = text.contains('\t').then_some(b'\t');
-    for (offset, line) in lines(text).filter(|(_, line)| !is_comment(line)) {
+    let body = || lines(text).filter(|(_, line)| !is_comment(line));
+    let is_used = |&separator: &u8| {
+        body().any(|(_, line)| line.as_bytes().contains(&separator) && !dialect::has_tuples(line))
+    };
+    let separator = b"\t;,".iter().copied().find(is_used);
+    for (offset, line) in body() {
+        if line.contains('{') {
+            return Err(Flaw::new(offset, "a multiline adjacency list is not read; save an edge list"));
+        }
         let fields = dialect::fields(line, separator);
         let Some((node, rest)) = fields.split_first().filter(|(node, _)| !node.is_empty()) else { continue };
         edges.number(node, offset)?;
@@ -77,18 +84,26 @@ impl Table<'_, '_> {
     }
 
     fn spaced(&mut self, body: &str) -> Result<(), Flaw> {
+        let mut width = None;
         for (start, line) in lines(body).filter(|(_, line)| !is_comment(line)) {
             let offset = self.dialect.start + start;
             let (ends, attributes) = line.split_at(line.find('{').unwrap_or(line.len()));
-            let quoted = ends.contains('"').then(|| dialect::fields(ends, None));
+            let quoted =
+                (ends.contains('"') || dialect::has_tuples(ends)).then(|| dialect::fields(ends, None));
             let fields: Vec<&str> = match &quoted {
                 Some(fields) => fields.iter().map(String::as_str).collect(),
                 None => ends.split_whitespace().collect(),
             };
-            if !attributes.is_empty() && fields.len() > 2 {
+            let named = fields.iter().take_while(|field| !field.starts_with('#')).count();
+            let is_ragged = named > 0
+                && *width.get_or_insert(named) != named
+                && fields[..named].iter().any(|field| !dialect::is_number(field));
+            if (!attributes.is_empty() && named > 2)
+                || (is_ragged && named >= 2 && self.dialect.header.is_none())
+            {
                 return Err(Flaw::new(
                     offset,
-                    "the names on this line hold spaces; separate the two ends by a tab or a comma",
+                    "these lines differ in their words, so names seem to hold spaces; separate the two ends by a tab or a comma",
                 ));
             }
             self.row(&fields, line, offset)?;
@@ -128,17 +143,15 @@ impl Table<'_, '_> {
         self.edges.add(source, target, weight.as_deref(), offset)
     }
 
-    /// A comma is a decimal one, unless it might as well group thousands.
+    /// Takes a comma or a point as decimal, unless it might as well group thousands: a point between
+    /// semicolons, and a comma elsewhere.
     fn with_point(&self, number: &str, offset: usize) -> Result<String, Flaw> {
-        match number.split_once(',') {
-            Some((whole, part))
-                if part.len() == 3 && whole != "0" && self.dialect.separator != Some(b';') =>
-            {
-                Err(Flaw::new(
-                    offset,
-                    format!("`{number}` is ambiguous; write {whole}{part} or {whole}.{part}"),
-                ))
-            }
+        let (grouping, decimal) = if self.dialect.separator == Some(b';') { ('.', ',') } else { (',', '.') };
+        match number.split_once(grouping) {
+            Some((whole, part)) if part.len() == 3 && whole != "0" => Err(Flaw::new(
+                offset,
+                format!("`{number}` is ambiguous; write {whole}{part} or {whole}{decimal}{part}"),
+            )),
             _ => Ok(number.replace(',', ".")),
         }
     }

@@ -103,6 +103,7 @@ pub(super) fn check(cell: &Cell) -> Result<(), (Key, String)> {
         (Key::Crash, setting.has_faults()),
     ];
     match drawn.into_iter().find(|(_, is_drawn)| *is_drawn) {
+        Some((Key::Crash, _)) => Err((Key::Crash, "crashes cannot be enumerated".into())),
         Some((key, _)) => Err((key, "this makes the cost random, so it cannot be enumerated".into())),
         None => Arrangements::of(cell, false).check_count().map_err(|cause| (Key::N, cause)),
     }

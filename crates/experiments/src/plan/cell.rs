@@ -27,6 +27,8 @@ pub struct Cell {
     pub identity: u128,
     /// What gave k: an expression, or else the number.
     pub k_rule: Arc<str>,
+    /// The rules of the equal cells that merged into it.
+    pub(super) other_k_rules: Vec<Arc<str>>,
     pub(super) experiment_seed: u64,
     /// Its parameter columns, by key.
     pub(super) values: Vec<Arc<str>>,

@@ -30,6 +30,11 @@ pub(super) fn plan(experiment: &Experiment, cells: &[Cell], columns: &Columns) -
         [] => sweeps().flat_map(|cells| defaults(experiment, cells)).take(limits::PLOTS).collect(),
         chosen => chosen.to_vec(),
     };
+    // A merged cell stands on the curve of each rule for k that gave it.
+    let twins = cells
+        .iter()
+        .flat_map(|cell| cell.other_k_rules.iter().map(|rule| Cell { k_rule: rule.clone(), ..cell.clone() }))
+        .collect_vec();
     let mut taken = HashSet::new();
     let mut charts = Vec::new();
     for plot in plots {
@@ -39,7 +44,7 @@ pub(super) fn plan(experiment: &Experiment, cells: &[Cell], columns: &Columns) -
                     values.iter().any(|value| value == cell.value(*key) || value == cell.trait_value(*key))
                 })
         };
-        let cells = cells.iter().filter(wanted).collect_vec();
+        let cells = cells.iter().chain(&twins).filter(wanted).collect_vec();
         if cells.is_empty() {
             refuse!("{}: no cell matches this plot's `where`", plot.place);
         }
@@ -126,7 +131,7 @@ fn series(
             .map(|(key, value)| key.map_or_else(|| shortened(&value, 48), |key| phrase(key, &value)))
             .join(", ")
     };
-    series.into_iter().map(|(values, cells)| (label(values), cells)).collect()
+    series.into_iter().map(|(values, cells)| (label(values), cells.into_iter().unique().collect())).collect()
 }
 
 /// The charts of a sweep in an experiment that asks for none.

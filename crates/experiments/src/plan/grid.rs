@@ -1,6 +1,6 @@
 //! Crosses a sweep's values into cells, and refuses combinations that cannot run.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -9,13 +9,19 @@ use ringleader_algorithms::{Initiators, Uids};
 use ringleader_sim_core::NodeId;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Strictness;
 use super::arrangements;
 use super::cell::Cell;
 use super::networks::{Networks, Request};
 use crate::base::error::{At, Result, refuse};
 use crate::base::limits;
 use crate::config::{Choice, Count, DEFAULT_EVENT_LIMIT, Draft, Experiment, Key, Mode, Shape, Sweep};
+
+/// What to do with a cell that may break its algorithm's assumptions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    Refuse,
+    Warn,
+}
 
 /// The cells in the order of their rows, and the number skipped.
 pub fn expand(
@@ -25,9 +31,9 @@ pub fn expand(
 ) -> Result<(Vec<Cell>, u64)> {
     // n and k turn fastest, so that a series lies together.
     let order = Key::ALL.iter().copied().sorted_by_key(|key| matches!(key, Key::N | Key::K)).collect_vec();
-    let (mut cells, mut skipped, mut considered) = (Vec::new(), 0, 0);
+    let (mut cells, mut skipped, mut considered) = (Vec::<Cell>::new(), 0, 0);
     for (index, sweep) in experiment.sweeps.iter().enumerate() {
-        let (before, mut seen) = (cells.len(), HashSet::new());
+        let (before, mut seen) = (cells.len(), HashMap::new());
         let mut heeded = Heeded::default();
         let keys = order.iter().copied().filter(|&key| !sweep.choices(key).is_empty()).collect_vec();
         for chosen in keys.iter().map(|&key| sweep.choices(key)).multi_cartesian_product() {
@@ -48,7 +54,12 @@ pub fn expand(
                 }
                 let cell = point.cell(k as u32, cells.len(), index, experiment.seed, graph_hash)?;
                 point.check(&cell, strictness)?;
-                cells.extend(seen.insert(cell.identity).then_some(cell));
+                match cells.get_mut(*seen.entry(cell.identity).or_insert(cell.index)) {
+                    Some(equal)
+                        if equal.k_rule == cell.k_rule || equal.other_k_rules.contains(&cell.k_rule) => {}
+                    Some(equal) => equal.other_k_rules.push(cell.k_rule),
+                    None => cells.push(cell),
+                }
             }
         }
         for (key, heeded, fixer) in
@@ -64,8 +75,41 @@ pub fn expand(
             let place = sweep.choices(Key::K)[0].place.as_deref().unwrap_or(&sweep.place);
             refuse!("{place}: k is above n in every cell, so the grid is empty");
         }
+        check_all_apply(sweep, &cells[before..])?;
     }
     Ok((cells, skipped))
+}
+
+/// Whether `key` makes any difference to a cell.
+fn applies(key: Key, setting: &Setting) -> bool {
+    match key {
+        Key::CrashTime => matches!(setting.faults.crash, Crash::Nodes(_)),
+        Key::Direction | Key::Component => setting.layout.topology().is_none(),
+        _ => !key.needs_a_crash() || setting.faults.crash != Crash::None,
+    }
+}
+
+/// Refuses a value that would make no difference to any cell of its sweep.
+fn check_all_apply(sweep: &Sweep, cells: &[Cell]) -> Result<()> {
+    for &key in Key::ALL
+        .iter()
+        .filter(|&&key| key != Key::Component && !cells.iter().any(|cell| applies(key, &cell.setting)))
+    {
+        if let Some(place) = sweep
+            .choices(key)
+            .iter()
+            .find(|choice| &*choice.text != key.default())
+            .and_then(|choice| choice.place.as_ref())
+        {
+            let need = match key {
+                Key::CrashTime => "crash = \"nodes(...)\"",
+                Key::Direction => "a graph file",
+                _ => "a `crash`",
+            };
+            refuse!("{place}: this means nothing without {need}");
+        }
+    }
+    Ok(())
 }
 
 /// Whether any cell of a sweep has the n, and the k, that the sweep gives.
@@ -158,6 +202,7 @@ impl Point<'_> {
                 "k" => setting.k.into(),
                 "links" => setting.links() as f64,
                 "hops" => setting.n.max(bound).into(),
+                "beats" => setting.most_heartbeats(),
                 "crashes" => setting.faults.crash.count().into(),
                 _ => setting.n.into(),
             })
@@ -181,7 +226,13 @@ impl Point<'_> {
             Key::N => setting.n.to_string().into(),
             Key::K => k.to_string().into(),
             Key::EventLimit => setting.event_limit.to_string().into(),
-            _ if key.needs_a_crash() && setting.faults.crash == Crash::None => "".into(),
+            _ if !applies(key, &setting) => {
+                if key.needs_a_crash() {
+                    "".into()
+                } else {
+                    key.default().into()
+                }
+            }
             _ => self.text(key),
         };
         let values: Vec<Arc<str>> = Key::ALL.iter().map(value).collect();
@@ -204,6 +255,7 @@ impl Point<'_> {
             breach: definition.breach(&setting),
             identity: xxh3_128(identity.as_bytes()),
             k_rule: if by_formula { self.text(Key::K) } else { k.to_string().into() },
+            other_k_rules: Vec::new(),
             experiment_seed,
             values,
             has_default_limit: &*self.text(Key::EventLimit) == DEFAULT_EVENT_LIMIT,

@@ -18,10 +18,11 @@ use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::config::{Experiment, Key};
 pub use arrangements::{Arrangements, search_steps};
-pub use cell::{Cell, varying_keys};
+pub use cell::Cell;
 pub use charts::ChartPlan;
 pub use columns::{Columns, FAILED, MEASURES};
 pub use cost::Cost;
+pub use grid::Strictness;
 pub use networks::{Networks, Request, StoredGraph};
 pub use shard::Shard;
 
@@ -39,13 +40,6 @@ pub struct Plan {
     pub graphs: Vec<StoredGraph>,
     /// What the user should know about the files that were read.
     pub notes: Vec<String>,
-}
-
-/// What to do with a cell that may break its algorithm's assumptions.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Strictness {
-    Refuse,
-    Warn,
 }
 
 impl Plan {

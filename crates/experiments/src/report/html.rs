@@ -48,7 +48,7 @@ pub fn page(plan: &Plan, findings: &Findings, charts: &[String], program: &str) 
 {summary}<h2>The experiment file</h2>
 <pre>{source}</pre>
 <h2>To reproduce it</h2>
-<p>The first command runs the file above, which this folder keeps as {SOURCE}. The second, in this folder, simulates every stored row again.</p>
+<p>The first command runs the file above, with any graph files beside it; this folder keeps its text as {SOURCE}. The second, in this folder, simulates every stored row again.</p>
 <pre>{commands}</pre>
 </body>
 </html>

@@ -1,7 +1,7 @@
 //! The `README.md` of a folder of results.
 
 use std::fs;
-use std::io::Write;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -26,11 +26,12 @@ pub fn write_index(out: &Path) -> Result<()> {
     if old.is_some_and(|old| old == page.as_bytes()) {
         return Ok(());
     }
-    // Runs into neighbouring folders may both get here, so each renames a file of its own.
-    let draft = tempfile::Builder::new().prefix(".index").make_in(out, |path| fs::File::create_new(path));
-    let mut draft = draft.at_path(&path)?;
-    draft.write_all(page.as_bytes()).at_path(&path)?;
-    draft.persist(&path).map(drop).at_path(&path)
+    // If a run into a neighbouring folder renames the draft first, its page will do as well.
+    let draft = out.join(".README.md.new");
+    fs::write(&draft, page).at_path(&path)?;
+    fs::rename(&draft, &path)
+        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+        .at_path(&path)
 }
 
 /// Brings the index beside `folder` up to date, if there is one. The folder may have been moved to

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use crate::analysis::CellResult;
-use crate::base::number::field;
+use crate::base::number::{field, significant};
 use crate::config::Key;
-use crate::plan::{Plan, varying_keys};
+use crate::plan::Plan;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum TableFormat {
@@ -30,18 +30,14 @@ pub struct Column {
     pub values: Vec<String>,
 }
 
-/// The parameters that vary, and the main measures. Columns with nothing in them are left out.
+/// The parameters that vary within a sweep, and the main measures. Columns with nothing in them are left out.
 pub fn columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     let column = |name: &str, is_numeric, values: Vec<String>| Column {
         name: name.replace('_', " "),
         is_numeric,
         values,
     };
-    let keys = varying_keys(&plan.cells.iter().collect_vec())
-        .into_iter()
-        .chain([Key::Algorithm, Key::N])
-        .sorted()
-        .dedup();
+    let keys = plan.varying_keys().into_iter().flatten().chain([Key::Algorithm, Key::N]).sorted().dedup();
     let mut columns = Vec::from_iter((plan.experiment.sweeps.len() > 1).then(|| {
         column("sweep", false, plan.cells.iter().map(|cell| plan.sweep_name(cell).to_owned()).collect())
     }));
@@ -67,9 +63,7 @@ pub fn columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     add("failed", &|result| any_failed.then(|| result.failures.to_string()));
     add("election_messages", &|result| Some(field(Some(estimate(result, "election_messages")?.mean))));
     add("± 95%", &|result| {
-        estimate(result, "election_messages")?
-            .interval
-            .map(|(low, high)| crate::base::number::significant((high - low) / 2.0, 3))
+        estimate(result, "election_messages")?.interval.map(|(low, high)| significant((high - low) / 2.0, 3))
     });
     add("theory", &|result| Some(field(result.theory[plan.columns.position("election_messages")?])));
     for name in ["time", "time_without_leader", "false_suspicions"]

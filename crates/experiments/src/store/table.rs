@@ -54,7 +54,7 @@ impl Table {
                 .byte_headers()
                 .at_path(path)?
                 .iter()
-                .map(|name| fold(String::from_utf8_lossy(name).trim().trim_matches('"')))
+                .map(|name| String::from_utf8_lossy(name).trim().trim_matches('"').to_owned())
                 .collect();
             return Ok(Self {
                 path: path.to_owned(),
@@ -71,7 +71,7 @@ impl Table {
         let folded = fold(name);
         self.header
             .iter()
-            .position(|column| *column == folded)
+            .position(|column| fold(column) == folded)
             .ok_or_else(|| Error::Refused(format!("{}: the column `{name}` is missing", self.path.display())))
     }
 
@@ -117,9 +117,9 @@ impl Table {
         let text = self.text(column);
         read(&text).map_err(|cause| {
             Error::Differs(format!(
-                "{}: column {} is `{}`: {cause}",
+                "{}: {} is `{}`: {cause}",
                 self.place(),
-                column + 1,
+                self.header[column],
                 shortened(&text, 40)
             ))
         })

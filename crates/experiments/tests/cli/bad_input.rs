@@ -20,6 +20,7 @@ fn a_bad_value_is_refused_with_its_file_line_and_cure() {
         ("uids = 'list(1,2)'", "n = 3", "fixes another n"),
         ("n = 3", "initiators = 'nodes(3)'", "no node 3"),
         ("n = 3", "crash = 'leader(3)'", "no node would be left"),
+        ("n = 3", "crash_time = 5", "means nothing without"),
         ("n = 3", "loss = 1.5", "between 0 and 1"),
         ("n = 3", "loss = 0.1", "beyond_assumptions"),
         ("topology = 'torus'", "n = 10", "9 or 16"),

@@ -140,13 +140,17 @@ fn the_printed_slurm_jobs_do_the_run_whatever_the_paths_hold() {
     let desk = desk();
     desk.write("it's \"$x\" here/e.toml", STUDY);
     let sbatch = "#!/bin/sh\necho \"$@\" >> options; cat > job\nif grep -q array job; then for i in 1 2; do SLURM_ARRAY_TASK_ID=$i sh job; done; else sh job; fi >&2\necho '41;cluster'\n";
-    desk.write("bin/sbatch", sbatch);
+    desk.write("sbatch.sh", sbatch);
+    desk.script(0, "mkdir bin; cp sbatch.sh bin/sbatch; chmod +x bin/sbatch");
     let submit = "ringleader slurm it*/e.toml --shards 2 --out \"o 'u' t\" --no-plots";
     for command in [
         format!("{submit} -- --time=5 --array=1-2%1"),
         format!("{submit} --print -- --time=5 --array=1-2%1 | sh"),
     ] {
-        desk.script(0, &format!("chmod +x bin/sbatch; PATH=$PWD/bin:$PATH; rm -rf o*; {command}; cmp whole/e/runs.csv o\\ */e/runs.csv"));
+        desk.script(
+            0,
+            &format!("PATH=$PWD/bin:$PATH; rm -rf o*; {command}; cmp whole/e/runs.csv o\\ */e/runs.csv"),
+        );
         assert_eq!(
             desk.read("options"),
             "--parsable --time=5 --array=1-2%1\n--parsable --time=5 --dependency=afterany:41\n"

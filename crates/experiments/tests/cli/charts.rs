@@ -37,6 +37,17 @@ fn awkward_data_still_gives_labelled_charts() {
 }
 
 #[test]
+fn a_merged_cell_stands_on_each_curve_that_gave_it() {
+    let desk = Desk::with(
+        "repetitions = 1\n[sweep]\nalgorithm = 'chang-roberts'\nn = [4, 16, 64]\nk = [4, 16, 'n']\n[plot]\nname = 'p'\nwhere = { k = 'n' }",
+    );
+    desk.ok("run e.toml");
+    assert!(
+        ["4", "16", "64"].iter().all(|tick| texts(&desk.read("results/e/p.svg")).contains(&tick.to_string()))
+    );
+}
+
+#[test]
 fn users_text_stays_text() {
     let sweeps: String = ["=1+1", "<script>x</script>", "../../up", "a_b & 5% | c"]
         .map(|name| format!("[[sweep]]\nname = '{name}'\nalgorithm = 'floodmax'\nn = [2, 3]\n"))

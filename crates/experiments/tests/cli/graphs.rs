@@ -1,7 +1,12 @@
 use crate::Desk;
 
 /// A triangle with a tail: 4 nodes, 4 edges, diameter 2. Where they have weights, the tail's is 5.
-const KITES: [(&str, &str); 19] = [
+const KITES: [(&str, &str); 24] = [
+    ("tuples.edgelist", "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n(1, 1) (0, 0) {}\n(1, 1) (2, 1) {}\n"),
+    ("indexed.csv", ",u,v,weight\n0,0,1,1\n1,1,2,1\n2,2,0,1\n3,2,3,5\n"),
+    ("r-table.txt", "\"from\" \"to\"\n\"1\" 7 8\n\"2\" 8 9\n\"3\" 9 7\n\"4\" 9 5\n"),
+    ("r-unnamed.txt", "\"V1\" \"V2\"\n\"1\" 7 8\n\"2\" 8 9\n\"3\" 9 7\n\"4\" 9 5\n"),
+    ("commas.adjlist", "c,a,b,d\na,b\n"),
     (
         "zoo.gml",
         "graph [\n label \"a [b]\"\n node [ id 0 label \"X\" ] node [ id 1 label \"X\" ] node [ id 2 ] node [ id 3 ]\n edge [ source 0 target 1 id \"e0\" ] edge [ source 1 target 0 ] edge [ source 1 target 2 ] edge [ source 2 target 0 ] edge [ source 2 target 2 ] edge [ source 2 target 3 ] ]",
@@ -86,6 +91,9 @@ fn a_broken_file_gets_its_line_and_cause() {
         ("a.csv", "source,target\r\na,b\r\n\r\nb,\r\n", ":4: `b,` is no edge"),
         ("a.csv", "source,target\na,\"b\nb,c\nc,d\n", ":2: a quote"),
         ("a.csv", "0,1,1\n1,0,0\n1,0,0\n", "adjacency matrix"),
+        ("a.csv", ";A;B;C\nA;0;2;1\nB;2;0;0\nC;1;0;0\n", "adjacency matrix"),
+        ("a.txt", "Boston Albany\nNew York Boston\n", ":2: these lines differ"),
+        ("a.adjlist", "0 1\n1 {}\n", "multiline"),
         ("a.net", "*Vertices 2\n", "not read"),
         ("a.csv", "", "no nodes"),
     ];
@@ -93,6 +101,10 @@ fn a_broken_file_gets_its_line_and_cause() {
     for (name, text, cause) in cases {
         desk.write(name, text);
         desk.says(2, &format!("graph {name}"), &[name, cause]);
+    }
+    for (text, cure) in [("a;b;1.200", "1200 or 1,200"), ("a\tb\t1,200", "1200 or 1.200")] {
+        desk.write("a.txt", text);
+        desk.says(2, "sim --algorithm floodmax --topology 'file(a.txt)' --delay weight", &["a.txt:1", cure]);
     }
     desk.write("a.txt", "1 2 3\n2 3 fast\n");
     desk.says(2, "sim --algorithm floodmax --topology 'file(a.txt)' --delay weight", &["a.txt:2", "`fast`"]);

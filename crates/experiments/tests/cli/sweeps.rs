@@ -144,6 +144,19 @@ fn each_crash_gets_a_row() {
 }
 
 #[test]
+fn the_default_budget_allows_for_a_late_crash_and_frequent_heartbeats() {
+    for flags in [
+        "--crash 'nodes(1)' --crash-time 10000000",
+        "--crash 'leader(1)' --heartbeat-period 1 --delay 'constant(200000)'",
+    ] {
+        assert_eq!(
+            Desk::new().json(&format!("sim --algorithm chang-roberts --n 2 {flags}"))["outcome"],
+            "elected"
+        );
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_panic() {
     let desk = Desk::with(GRID);
     for arguments in

@@ -4,11 +4,19 @@
 //! it. That settles trees and most real networks. In an expander most nodes stay in doubt, but the
 //! diameter is small, so they are searched from 512 at a time, one to a bit.
 
+use prefetch_index::prefetch_index;
+
 use super::wiring::Network;
 use crate::ids::NodeId;
 
-type Lanes = [u64; 8];
+/// A bit for each source, in one cache line.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(64))]
+struct Lanes([u64; 8]);
+
 const LANES: usize = 512;
+/// The links by which prefetching leads.
+const AHEAD: usize = 24;
 /// Pairs of searches, from the centre and from the rim, that set the first bounds.
 const SWEEPS: usize = 4;
 /// Above this diameter, one search a node is cheaper than one pass a hop for all lanes.
@@ -98,9 +106,9 @@ impl<'a> Bounds<'a> {
     /// Searches from all `sources` at once: a node's bit says that it reaches that source.
     fn search_many(&mut self, sources: &[NodeId]) {
         let mut reached = vec![Lanes::default(); self.upper.len()];
-        let mut all = Lanes::default();
+        let (mut all, last_link) = ([0u64; 8], self.network.links() as usize - 1);
         for (lane, source) in sources.iter().enumerate() {
-            reached[source.index()][lane / 64] |= 1 << (lane % 64);
+            reached[source.index()].0[lane / 64] |= 1 << (lane % 64);
             all[lane / 64] |= 1 << (lane % 64);
         }
         let mut next = reached.clone();
@@ -109,11 +117,13 @@ impl<'a> Bounds<'a> {
             let mut finished = all;
             for (node, slot) in self.network.node_ids().zip(&mut next) {
                 let mut lanes = reached[node.index()];
-                if lanes != all {
-                    for neighbour in self.network.neighbours(node) {
-                        lanes = std::array::from_fn(|i| lanes[i] | reached[neighbour.index()][i]);
+                if lanes.0.iter().zip(all).fold(0, |missing, (lane, due)| missing | (lane ^ due)) != 0 {
+                    for link in self.network.link_range(node) {
+                        prefetch_index(&reached, self.network.end((link + AHEAD).min(last_link)).0.index());
+                        let other = &reached[self.network.end(link).0.index()];
+                        lanes.0 = std::array::from_fn(|i| lanes.0[i] | other.0[i]);
                     }
-                    finished = std::array::from_fn(|i| finished[i] & lanes[i]);
+                    finished = std::array::from_fn(|i| finished[i] & lanes.0[i]);
                 }
                 *slot = lanes;
             }

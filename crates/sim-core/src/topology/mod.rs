@@ -86,10 +86,14 @@ impl Topology {
             _ if n == 0 => "a network needs at least 1 node".to_owned(),
             _ if n > Self::MAX_NODES => format!("the limit is {} nodes", Self::MAX_NODES),
             Self::Grid | Self::Torus if side * side != u64::from(n) => {
-                format!("`{self}` needs a square n, such as {} or {}", side * side, (side + 1).pow(2))
+                format!(
+                    "`{self}` needs a square n, such as {} or {}, and not {n}",
+                    side * side,
+                    (side + 1).pow(2)
+                )
             }
             Self::Hypercube if !n.is_power_of_two() => {
-                format!("`{self}` needs a power of two, such as {}", n.next_power_of_two())
+                format!("`{self}` needs a power of two, such as {}, and not {n}", n.next_power_of_two())
             }
             Self::Gnp(p) if !(0.0..=1.0).contains(&p) => "p must lie between 0 and 1".to_owned(),
             Self::RandomRegular(d) if d >= n || (d % 2 == 1 && n % 2 == 1) || d < 2.min(n - 1) => {

@@ -137,6 +137,9 @@ fn a_true_law_never_fails() {
 
 #[test]
 fn a_short_range_decides_nothing() {
+    for law in ["n*k", "n/k", "n*log(k)"] {
+        assert_eq!(verdicts("n*harmonic(k)", law, &over_k(&doubling(16, 1024), 4), 0.01)[0], 0);
+    }
     for law in ["n*log(k)", "n*sqrt(k)"] {
         assert_eq!(verdicts("n*harmonic(k)", law, &over_k(&[1024.0], 16), 0.0), [0, SEEDS, 0]);
         assert_eq!(verdicts("n*harmonic(k)", law, &[[64.0, 64.0]], 0.0), [0, SEEDS, 0]);

@@ -58,7 +58,10 @@ pub fn judge(points: &[Point], law: &Expression, level: f64, blank: Check) -> Ch
     let drifts = drift.max(1.0 / drift) >= LEAST_DRIFT;
     let lag = forgiving.misfit - best_misfit;
     let fails = drifts && ((chance(&forgiving) < level && lag > LEAD) || libm::exp(-lag / 2.0) < level);
-    let passes = roughness.is_some()
+    // Over a few small k, lower-order terms can make any law in k fit.
+    let k_is_settled = !series.has_free_k || series.tested.contains(&1);
+    let passes = k_is_settled
+        && roughness.is_some()
         && chance(&own) > level
         && neighbour_misfit > own.misfit + LEAD
         && own.misfit < best_misfit + LEAD;
@@ -95,6 +98,13 @@ pub fn judge(points: &[Point], law: &Expression, level: f64, blank: Check) -> Ch
             Verdict::Pass,
             format!(
                 "{measure} grows as {law}, tested in {tested}, with constant {constant} (95% interval {low} to {high}). The closest rival, {rival}, fits worse ({scores})."
+            ),
+        )
+    } else if !k_is_settled {
+        (
+            Verdict::Inconclusive,
+            format!(
+                "k varies, but too little to test: fix it, or give it {LEAST_VALUES} values from 2 up that span a factor of {LEAST_SPAN}."
             ),
         )
     } else {

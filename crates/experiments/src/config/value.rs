@@ -1,0 +1,74 @@
+//! Reads one value of a key. A `file(PATH)` may stand for many.
+
+use std::path::{Path, PathBuf};
+
+use ringleader_algorithms::internal::Catalogue;
+use ringleader_sim_core::internal::fold;
+
+use super::draft::GraphFile;
+use super::key::{Key, Reading, file_reading};
+use crate::base::error::{At, Result, refuse};
+
+/// What values are read against.
+pub struct Surroundings<'a> {
+    pub catalogue: &'a Catalogue,
+    /// What paths are relative to. In a manifest they are only labels.
+    pub folder: Option<&'a Path>,
+}
+
+/// The PATH of `file(PATH)`, which may hold commas and brackets.
+pub(super) fn file_argument(key: Key, text: &str) -> Option<&str> {
+    let (name, rest) = text.split_once('(')?;
+    (key == Key::Topology && fold(name) == "file").then_some(rest.trim_end().strip_suffix(')')?.trim())
+}
+
+/// The folders at the start of a pattern that hold no wildcard.
+pub(super) fn plain_folder(pattern: &Path) -> PathBuf {
+    let parts = pattern.parent().unwrap_or(Path::new("")).iter();
+    parts.take_while(|part| !part.to_string_lossy().contains(['*', '?', '['])).collect()
+}
+
+/// Reads one value. A pattern gives a reading for each file.
+pub(super) fn read(
+    key: Key,
+    text: &str,
+    place: &str,
+    surroundings: &Surroundings<'_>,
+) -> Result<Vec<Reading>> {
+    let Some(pattern) = file_argument(key, text) else {
+        return Ok(vec![key.read(text, surroundings.catalogue).at(place)?]);
+    };
+    let Some(folder) = surroundings.folder else {
+        return Ok(vec![file_reading(GraphFile { label: pattern.into(), path: None })]);
+    };
+    let (literal, is_absolute) = (folder.join(pattern), Path::new(pattern).is_absolute());
+    let mut paths = vec![literal.clone()];
+    if !literal.is_file() {
+        let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+        paths = glob::glob(&escaped.to_string_lossy()).at(place)?.collect::<Result<_, _>>().at(place)?;
+        paths.retain(|path| path.is_file());
+    }
+    if paths.is_empty() {
+        refuse!("{place}: no file matches {}", literal.display());
+    }
+    let base = match literal.parent() {
+        Some(parent) if is_absolute && parent.is_dir() => parent.to_owned(),
+        _ if is_absolute => plain_folder(&literal),
+        _ => folder.to_owned(),
+    };
+    let without_dots = |path: &Path| {
+        path.components().filter(|part| *part != std::path::Component::CurDir).collect::<PathBuf>()
+    };
+    let reading = |path: PathBuf| {
+        let plain = without_dots(&path);
+        let label = plain
+            .strip_prefix(without_dots(&base))
+            .unwrap_or(&plain)
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/");
+        file_reading(GraphFile { label, path: Some(path) })
+    };
+    Ok(paths.into_iter().map(reading).collect())
+}
