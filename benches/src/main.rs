@@ -11,7 +11,7 @@ use product::Product;
 use workload::{FLOOD, LARGE, Result, SMALL, Timing, WORST, Workload};
 
 /// The machine's speed drifts, so rivals take turns, and each is credited with its best.
-const TURNS: usize = 5;
+const TURNS: usize = 9;
 
 fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;

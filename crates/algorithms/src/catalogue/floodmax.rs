@@ -41,7 +41,7 @@ impl RoundProcess for FloodMax {
         self.finish_if_due(round);
     }
 
-    #[inline]
+    #[inline(always)]
     fn send(&mut self, round: &mut Round<'_, Self>) {
         if self.savings.on_change && !self.grew {
             return;

@@ -66,6 +66,10 @@ fn means_have_their_known_values() {
     for (n, rounds) in [(1, 1.0), (2, 2.0), (3, 7.0 / 3.0), (4, 8.0 / 3.0), (5, 133.0 / 45.0)] {
         assert_eq!(mean("itai-rodeh(2)", Topology::Ring, n, n), rounds.into());
     }
+    let variance =
+        theory(&algorithm("chang-roberts"), &Setting::new(Topology::Ring, 4096), Relation::Variance);
+    let sum = |power| (1..=4096).rev().map(|i| f64::from(i).powi(power)).sum::<f64>();
+    assert_eq!(variance, Some((4096.0 * (4096.0 * (2.0 - sum(-2)) - sum(-1))).into()));
     assert_eq!(Number::harmonic(41), Number::harmonic(40) + 1.0 / 41.0);
 }
 

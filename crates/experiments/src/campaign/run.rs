@@ -24,6 +24,9 @@ use crate::trial::{self, Batch, Memory, Worker};
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// A result that takes fewer seconds than this to make again is not worth a wait for the disk.
 const WORTH_WAITING_FOR: f64 = 1.0;
+/// A thread keeps up to so many bytes of a trial's storage for its next batch, which saves mapping
+/// the pages again.
+const WORTH_KEEPING: u64 = 64 << 20;
 
 pub struct Options {
     pub resume: bool,
@@ -138,30 +141,38 @@ impl<'a> Campaign<'a> {
         let seconds = |batch: &Batch| self.costs[batch.cell].seconds * batch.trials() as f64;
         let progress = Progress::new(&self.plan.experiment.name, work.iter().map(seconds).sum());
         let memory = Memory::new(self.options.memory);
-        trial::batches(work, &self.costs, rayon::current_num_threads()).par_bridge().try_for_each(
-            |batch| {
-                memory.with(self.costs[batch.cell].bytes, || self.run_batch(&batch, journal))?;
+        trial::batches(work, &self.costs, rayon::current_num_threads()).par_bridge().try_for_each_init(
+            || None::<Worker<'_>>,
+            |kept, batch| {
+                let (cell, bytes) = (&self.plan.cells[batch.cell], self.costs[batch.cell].bytes);
+                let mut worker = kept
+                    .take()
+                    .filter(|worker| worker.cell().index == cell.index)
+                    .unwrap_or_else(|| Worker::new(cell));
+                *kept = memory.with(bytes, || {
+                    run_batch(&mut worker, &batch, journal)
+                        .map(|()| Some(worker).filter(|_| bytes <= WORTH_KEEPING))
+                })?;
                 progress.add(seconds(&batch));
                 assembler.try_lock().map_or(Ok(()), |mut assembler| assembler.pump(journal))
             },
         )?;
         Ok(trials)
     }
+}
 
-    fn run_batch(&self, batch: &Batch, journal: &Journal) -> Result<()> {
-        let cell = &self.plan.cells[batch.cell];
-        let (mut worker, mut rows, mut saved) =
-            (Worker::new(cell), Vec::with_capacity(batch.trials() as usize), Instant::now());
-        for repetition in batch.repetitions.clone() {
-            rows.push(worker.run(cell.seed(repetition))?);
-            if repetition + 1 == batch.repetitions.end || saved.elapsed() > SAVE_EVERY {
-                journal.append(cell.identity, repetition + 1 - rows.len() as u64, &rows)?;
-                rows.clear();
-                saved = Instant::now();
-            }
+fn run_batch(worker: &mut Worker<'_>, batch: &Batch, journal: &Journal) -> Result<()> {
+    let (cell, mut rows, mut saved) =
+        (worker.cell(), Vec::with_capacity(batch.trials() as usize), Instant::now());
+    for repetition in batch.repetitions.clone() {
+        rows.push(worker.run(cell.seed(repetition))?);
+        if repetition + 1 == batch.repetitions.end || saved.elapsed() > SAVE_EVERY {
+            journal.append(cell.identity, repetition + 1 - rows.len() as u64, &rows)?;
+            rows.clear();
+            saved = Instant::now();
         }
-        Ok(())
     }
+    Ok(())
 }
 
 fn check_partial(folder: &Folder, plan: &Plan, resume: bool) -> Result<()> {

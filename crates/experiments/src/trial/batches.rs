@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::plan::Cost;
 
 /// A batch is worth its set-up at this length, and no loss to redo at that.
-const SECONDS: Range<f64> = 0.0005..0.25;
+const SECONDS: Range<f64> = 0.001..0.25;
 const MOST_TRIALS: u64 = 4096;
 /// With so many batches a thread, the last one leaves the others idle only briefly.
 const BATCHES_A_THREAD: f64 = 100.0;

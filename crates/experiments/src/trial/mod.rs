@@ -29,6 +29,10 @@ impl<'a> Worker<'a> {
         Self { cell, runner: cell.variant.runner(), instance: None }
     }
 
+    pub fn cell(&self) -> &'a Cell {
+        self.cell
+    }
+
     pub fn run(&mut self, seed: u64) -> Result<Row> {
         let cell = self.cell;
         let instance = self.instance.get_or_insert_with(|| Instance::new(&cell.setting, seed));

@@ -10,9 +10,9 @@ use crate::observer::{Happening, Observer};
 use crate::report::after;
 use crate::scenario::Scenario;
 
-/// The events by which prefetching leads, and the size of network that stays in the cache without it.
+/// The events by which prefetching leads, and the size of the nodes that stay cached without it.
 const AHEAD: usize = 12;
-const CACHED_LINKS: u32 = 2048;
+const CACHED_BYTES: usize = 640 << 10;
 
 /// Fetches the start of an item and, if it may span two cache lines, its end.
 #[inline(always)]
@@ -85,7 +85,7 @@ impl<'a, 'o, M: Machine, const MODE: Mode> Run<'a, 'o, M, MODE> {
         if !self.rest.is_empty() {
             self.seat.world.budget.handled(self.rest.len() as u64);
             // A crowded tick visits nodes at random, so it fetches them ahead of their turn.
-            let looks_ahead = MODE != STEADY && self.scenario.network.links() > CACHED_LINKS;
+            let looks_ahead = MODE != STEADY && size_of_val(self.machines) > CACHED_BYTES;
             if looks_ahead {
                 self.rest
                     .iter()

@@ -19,10 +19,15 @@ use wheel::{SLOTS, Wheel};
 /// The horizon moves in steps of half the wheel, so a delay below this never leaves the wheel.
 const BLOCK: Tick = SLOTS as Tick / 2;
 
-/// Pending events. Each must be scheduled after the last tick that was popped, and after 0.
+/// The front is empty, and the rest of the queue is not; or all of it is.
+const UNUSED: Tick = 0;
+const VACANT: Tick = Tick::MAX;
+
+/// Pending events. Each must be scheduled after the last tick that was popped, after 0 and
+/// before `Tick::MAX`.
 #[derive(Debug)]
 pub struct Queue<E> {
-    /// The tick that the front holds, or 0.
+    /// The tick that the front holds, or [`UNUSED`], or [`VACANT`].
     front_tick: Tick,
     front_first: Option<E>,
     front_rest: Vec<E>,
@@ -36,7 +41,7 @@ pub struct Queue<E> {
 impl<E> Default for Queue<E> {
     fn default() -> Self {
         Self {
-            front_tick: 0,
+            front_tick: VACANT,
             front_first: None,
             front_rest: Vec::new(),
             now: 0,
@@ -69,7 +74,7 @@ impl<E> Queue<E> {
         debug_assert!(at > self.now);
         if at == self.front_tick {
             self.front_rest.push(event);
-        } else if self.wheel.is_empty() && self.far.is_empty() && self.front_tick == 0 {
+        } else if self.front_tick == VACANT {
             self.front_tick = at;
             self.front_first = Some(event);
         } else {
@@ -90,14 +95,15 @@ impl<E> Queue<E> {
     /// empty.
     #[inline(always)]
     pub fn pop(&mut self, rest: &mut Vec<E>) -> Option<(Tick, E)> {
-        if self.front_tick != 0 {
+        if self.front_tick != UNUSED {
             if self.wheel.is_empty() && self.far.is_empty() {
-                self.now = mem::take(&mut self.front_tick);
+                let first = self.front_first.take()?;
+                self.now = mem::replace(&mut self.front_tick, VACANT);
                 self.horizon = horizon(self.now);
                 if !self.front_rest.is_empty() {
                     mem::swap(rest, &mut self.front_rest);
                 }
-                return self.front_first.take().map(|first| (self.now, first));
+                return Some((self.now, first));
             }
             self.spill_front();
         }
@@ -110,12 +116,15 @@ impl<E> Queue<E> {
         if tick > self.horizon - BLOCK {
             self.move_horizon();
         }
+        if self.wheel.is_empty() && self.far.is_empty() {
+            self.front_tick = VACANT;
+        }
         Some((tick, first))
     }
 
     #[inline(never)]
     fn spill_front(&mut self) {
-        let at = mem::take(&mut self.front_tick);
+        let at = mem::replace(&mut self.front_tick, UNUSED);
         let mut rest = mem::take(&mut self.front_rest);
         for event in self.front_first.take().into_iter().chain(rest.drain(..)) {
             self.store(at, event);

@@ -81,8 +81,9 @@ fn shared() -> [Formula; 5] {
             "2n^2 - n^2*(1 + 1/2^2 + ... + 1/n^2) - n*H(n), if all start together",
             move |case| {
                 let n = case.n();
-                let squares = || (1..=n).rev().map(|i| one(n) / (i * i)).sum::<Number>();
-                average(case).then(|| (Number::from(2) - squares()) * (n * n) - Number::harmonic(n) * n)
+
+                average(case)
+                    .then(|| (Number::from(2) - inverse_squares(n)) * (n * n) - Number::harmonic(n) * n)
             },
         ),
         Formula::distribution(Cost, "2n - 1 + X(n-1), if all start together and n <= 64", move |case| {
@@ -94,6 +95,15 @@ fn shared() -> [Formula; 5] {
 /// Exact for rings small enough to enumerate; beyond them fractions would only be slow.
 fn one(n: u64) -> Number {
     if n <= 20 { 1.into() } else { 1.0.into() }
+}
+
+/// 1 + 1/2² + … + 1/n²; for large n by Euler–Maclaurin, whose next term is below 10⁻¹⁶.
+fn inverse_squares(n: u64) -> Number {
+    if n <= 1000 {
+        return (1..=n).rev().map(|i| one(n) / (i * i)).sum();
+    }
+    let x = 1.0 / n as f64;
+    (std::f64::consts::PI * std::f64::consts::PI / 6.0 - x * (1.0 - x * (0.5 - x / 6.0))).into()
 }
 
 /// n + Σ f(L) over the gaps L between initiators, where f(L) = L·(H(n) − H(L)) + L(L−1)/(2n).
