@@ -74,7 +74,7 @@ impl Figure {
                 all.sorted_by(|a, b| a.0.total_cmp(&b.0)).dedup_by(|a, b| a.0 == b.0).collect();
         }
 
-        let xs = curves
+        let mut xs = curves
             .iter()
             .flat_map(|curve| {
                 curve
@@ -84,6 +84,10 @@ impl Figure {
                     .chain(curve.bars.iter().flat_map(|bar| [bar.0, bar.1]))
             })
             .collect_vec();
+        // A lone bar that filled the frame would look like a spread of values.
+        if let Some(&[(left, right, _)]) = curves.first().map(|curve| &curve.bars[..]) {
+            xs.extend([left - 2.5 * (right - left), right + 2.5 * (right - left)]);
+        }
         let x = match plot.scales[0] {
             _ if chart.category.is_some() => {
                 Axis::of_names(&names.iter().map(|name| shortened(name, 36)).collect_vec())

@@ -51,7 +51,7 @@ pub fn schema(catalogue: &Catalogue) -> Value {
             "x_scale" | "y_scale" => json!({ "enum": ["auto", "linear", "log"] }),
             "where" => json!({ "type": "object" }),
             "theory" => json!({ "type": ["string", "boolean"] }),
-            "sweep" | "y" | "series" => one_or_list(&text),
+            "sweep" | "y" | "series" => json!({ "type": ["string", "array"], "items": text }),
             _ => text.clone(),
         };
         (name, described(schema, about))
