@@ -1,7 +1,8 @@
 //! Prints the tables of `docs/performance.md`: with no argument the comparison with peers, and with
 //! `scaling` how Ringleader's own cost changes with threads, delays and size. With `guard`, it fails if a
-//! workload has grown slower.
+//! workload has grown slower. With `explore`, it compares `ringleader explore` with model checkers.
 
+mod explore;
 mod guard;
 mod ns3;
 mod product;
@@ -16,13 +17,20 @@ use workload::{FLOOD, LARGE, Result, SMALL, Timing, WORST, Workload};
 const TURNS: usize = 9;
 
 fn main() -> Result<()> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    if let [command, case] = &arguments[..]
+        && command == "stateright"
+    {
+        return explore::stateright(case);
+    }
     let scratch = tempfile::tempdir()?;
     let product = Product::build(scratch.path())?;
-    match std::env::args().nth(1).as_deref() {
+    match arguments.first().map(String::as_str) {
         None => compare(&product, Ns3::build(scratch.path())),
         Some("scaling") => scaling(&product),
         Some("guard") => guard::check(&product),
-        Some(_) => Err("give no argument, `scaling` or `guard`".into()),
+        Some("explore") => explore::compare(&product, scratch.path()),
+        Some(_) => Err("give no argument, `scaling`, `guard` or `explore`".into()),
     }
 }
 

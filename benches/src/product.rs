@@ -1,4 +1,4 @@
-//! Times the whole `ringleader run --no-plots` command.
+//! Builds `ringleader`, and times the whole `ringleader run --no-plots` command.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,8 +27,13 @@ pub struct Product {
 }
 
 impl Product {
-    /// Builds the binary as a user would.
+    /// Builds the binary as a user would, unless `RINGLEADER_BINARY` names one that is already built.
     pub fn build(scratch: &Path) -> Result<Self> {
+        if let Some(binary) = std::env::var_os("RINGLEADER_BINARY") {
+            let binary = fs::canonicalize(&binary)
+                .map_err(|error| format!("RINGLEADER_BINARY names {binary:?}: {error}"))?;
+            return Ok(Self { binary, scratch: scratch.to_owned() });
+        }
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
         if !Command::new(env!("CARGO"))
             .args(["build", "--release", "--target-dir", "target"])
@@ -41,13 +46,17 @@ impl Product {
         Ok(Self { binary: root.join("target/release/ringleader"), scratch: scratch.to_owned() })
     }
 
+    pub fn command(&self) -> Command {
+        Command::new(&self.binary)
+    }
+
     fn rows(&self) -> Result<impl Iterator<Item = csv::Result<Row>>> {
         Ok(csv::Reader::from_path(self.scratch.join("out/workload/runs.csv"))?.into_deserialize())
     }
 
     /// Also returns the peak memory in bytes.
     pub fn run(&self, workload: &Workload, threads: u32) -> Result<(Timing, u64)> {
-        self.run_as(Command::new(&self.binary), workload, threads)
+        self.run_as(self.command(), workload, threads)
     }
 
     /// The instructions of the whole command on one thread, as Valgrind counts them.
