@@ -50,6 +50,7 @@ mod random;
 mod report;
 mod rounds;
 mod scenario;
+mod schedules;
 mod spelling;
 mod topology;
 mod widths;
@@ -80,8 +81,12 @@ pub mod internal {
     pub use crate::network::{Hop, Parts, Survivors};
     pub use crate::node::Grants;
     pub use crate::queue::Queue;
-    pub use crate::random::{Purpose, Stream};
+    pub use crate::random::{Purpose, Stream, scramble};
     pub use crate::rounds::{RoundEngine, Synchronized};
     pub use crate::scenario::StopSignal;
+    pub use crate::schedules::{
+        Agreed, Automata, Bounds, Comparable, Costs, EventName, Exploration, Finding, Histories, Obstacle,
+        Policy, Run, Schedule, Script, Starting, Strategy, Tactic, explore, play, show,
+    };
     pub use crate::spelling::{Call, Form, Spelled, fold, integer, nearest, real};
 }

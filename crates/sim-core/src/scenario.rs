@@ -40,6 +40,11 @@ impl StopSignal {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// The flag that raises it, for a signal handler.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
+    }
+
     /// Whether it has been raised.
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
@@ -172,6 +177,23 @@ impl<'a> Scenario<'a> {
             None if place < self.network.nodes() as usize => Some((0, NodeId::new(place as u32))),
             None => None,
         }
+    }
+
+    /// The initiators, in node order.
+    pub(crate) fn initiators(&self) -> Vec<NodeId> {
+        let mut initiators = Vec::from_iter((0..).map_while(|place| self.start(place)).map(|(_, node)| node));
+        initiators.sort_unstable();
+        initiators
+    }
+
+    pub(crate) fn uid_of(&self, id: NodeId) -> Uid {
+        Node::new(id, self.network, self.uids, true, &self.grants).uid()
+    }
+
+    /// The facts of one node.
+    pub(crate) fn node(&self, id: NodeId) -> Node<'_> {
+        let is_listed = |starts: &[(Tick, NodeId)]| starts.iter().any(|&(_, node)| node == id);
+        Node::new(id, self.network, self.uids, self.starts.as_deref().is_none_or(is_listed), &self.grants)
     }
 
     /// Whether every initiator starts at tick 0.

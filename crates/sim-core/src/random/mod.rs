@@ -37,6 +37,16 @@ pub enum Purpose {
     Search = 8,
     /// Shuffling each node's ports.
     Ports = 9,
+    /// Drawing a schedule.
+    Schedules = 10,
+}
+
+/// Mixes the bits of a number, one to one: the finaliser of SplitMix64.
+#[inline]
+pub fn scramble(mut x: u64) -> u64 {
+    x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ (x >> 31)
 }
 
 /// One ChaCha8 stream of a seed. It costs next to nothing until the first draw.

@@ -3,6 +3,8 @@
 //! It is a Feistel network. A number's bits are split in two halves, and in turn each half is
 //! scrambled by a hash of the other. Every such step can be undone, so the whole is a permutation.
 
+use super::scramble;
+
 /// Four make a permutation that passes for random on many bits. Few bits need more.
 const ROUNDS: u64 = 8;
 
@@ -16,30 +18,23 @@ pub(crate) struct Permutation {
     high_mask: u32,
 }
 
-/// SplitMix64's finaliser, in which every bit of the result depends on every bit of `x`.
-fn hash(x: u64) -> u64 {
-    let x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ (x >> 31)
-}
-
 impl Permutation {
     /// The permutation that `seed` gives to `owner`. Those of different owners are unrelated.
     pub fn new(seed: u64, owner: u32, size: u32) -> Self {
         let bits = size.next_power_of_two().ilog2();
         let low_mask = (1 << (bits / 2)) - 1;
         let high_mask = ((1 << bits) - 1) ^ low_mask;
-        Self { key: hash(seed ^ hash(owner.into())), size, low_mask, high_mask }
+        Self { key: scramble(seed ^ scramble(owner.into())), size, low_mask, high_mask }
     }
 
     /// Where `number` goes.
     pub fn apply(&self, number: u32) -> u32 {
-        self.until_below_size(number, |x| (0..ROUNDS).fold(x, |x, round| self.scramble(x, round)))
+        self.until_below_size(number, |x| (0..ROUNDS).fold(x, |x, round| self.round(x, round)))
     }
 
     /// What goes to `number`.
     pub fn undo(&self, number: u32) -> u32 {
-        self.until_below_size(number, |x| (0..ROUNDS).rev().fold(x, |x, round| self.scramble(x, round)))
+        self.until_below_size(number, |x| (0..ROUNDS).rev().fold(x, |x, round| self.round(x, round)))
     }
 
     /// The rounds permute all numbers of so many bits. Repeating them until the result is below the
@@ -54,10 +49,10 @@ impl Permutation {
     }
 
     /// One round, which is its own inverse.
-    fn scramble(&self, number: u32, round: u64) -> u32 {
+    fn round(&self, number: u32, round: u64) -> u32 {
         let changed = if round.is_multiple_of(2) { self.low_mask } else { self.high_mask };
         let kept = number & !changed;
-        let noise = hash(self.key ^ (round << 32) ^ u64::from(kept));
+        let noise = scramble(self.key ^ (round << 32) ^ u64::from(kept));
         number ^ (noise as u32 & changed)
     }
 }

@@ -7,6 +7,7 @@ mod ports;
 mod queue;
 mod rounds;
 mod samplers;
+mod schedules;
 
 /// Property tests are seeded, so that a failure repeats.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

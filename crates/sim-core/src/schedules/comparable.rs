@@ -1,0 +1,89 @@
+//! Automata for a process that can be copied and compared, so that equal states are met only once.
+
+use std::hash::Hash;
+
+use super::automata::{Automata, Coins, Input, Reaction, Recorder, StateId, TypedInput};
+use crate::abort::{Abort, catch_abort};
+use crate::ids::NodeId;
+use crate::node::Node;
+use crate::process::Process;
+use crate::scenario::Scenario;
+
+/// Gives each distinct value a number, in the order in which they are first met.
+pub(super) struct Numbering<T>(indexmap::IndexSet<T, foldhash::fast::FixedState>);
+
+impl<T> Default for Numbering<T> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<T: Eq + Hash> Numbering<T> {
+    #[inline]
+    pub fn number(&mut self, value: T) -> u32 {
+        self.0.insert_full(value).0 as u32
+    }
+
+    #[inline]
+    pub fn value(&self, number: u32) -> &T {
+        &self.0[number as usize]
+    }
+
+    pub fn bytes(&self) -> u64 {
+        // Each value also has its hash, and a place in the index.
+        (self.0.capacity() * (size_of::<T>() + 18)) as u64
+    }
+}
+
+/// Automata that keep one copy of each distinct state, message and timer.
+pub struct Comparable<'a, P: Process> {
+    scenario: &'a Scenario<'a>,
+    make: &'a dyn Fn(&Node<'_>) -> P,
+    states: Numbering<P>,
+    messages: Numbering<P::Message>,
+    timers: Numbering<P::Timer>,
+}
+
+impl<'a, P: Process> Comparable<'a, P> {
+    /// The automata of the processes that `make` builds.
+    pub fn new(scenario: &'a Scenario<'a>, make: &'a dyn Fn(&Node<'_>) -> P) -> Self {
+        let (states, messages, timers) = Default::default();
+        Self { scenario, make, states, messages, timers }
+    }
+}
+
+impl<P> Automata<P::Decision> for Comparable<'_, P>
+where
+    P: Process<Message: Eq + Hash, Timer: Clone + Eq + Hash> + Clone + Eq + Hash,
+{
+    fn begin(&mut self) -> Result<Vec<StateId>, Abort> {
+        let mut states = Vec::new();
+        let mut make = |node: &Node<'_>| self.states.number((self.make)(node));
+        catch_abort(&mut || self.scenario.populate(&mut states, &mut make)).map_or(Ok(states), Err)
+    }
+
+    fn react(
+        &mut self,
+        node: NodeId,
+        state: StateId,
+        input: Input,
+        coins: Coins<'_>,
+    ) -> Reaction<P::Decision> {
+        let input = match input {
+            Input::Start => TypedInput::Start,
+            Input::Message(port, number) => TypedInput::Message(port, self.messages.value(number).clone()),
+            Input::Timer(number) => TypedInput::Timer(self.timers.value(number).clone()),
+        };
+        let mut process = self.states.value(state).clone();
+        let recorder = Recorder::record(self.scenario, node, &mut process, input, coins);
+        recorder.into_reaction(
+            self.states.number(process),
+            |message| self.messages.number(message),
+            |timer| self.timers.number(timer),
+        )
+    }
+
+    fn bytes(&self) -> u64 {
+        self.states.bytes() + self.messages.bytes() + self.timers.bytes()
+    }
+}

@@ -1,0 +1,135 @@
+//! Covers every schedule, by a depth-first search through the states of the whole network.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `rules` | Calls each handler once for each state and input, and remembers what it did |
+//! | `system` | The current state, which moves forward and back, with its hash |
+//! | `reduction` | Chooses the events that it is enough to try in a state |
+//! | `visited` | The states met so far, each with its `outlook`: what a run can still cost from there |
+//! | `search` | The search itself |
+//! | `cycles` | Settles states that lead back to each other |
+//! | `witness` | Finds the run behind a cost, and writes it as a schedule |
+
+mod cycles;
+mod outlook;
+mod reduction;
+mod rules;
+mod search;
+mod system;
+mod visited;
+mod witness;
+
+use super::Starting;
+use super::automata::Automata;
+use super::schedule::Schedule;
+use crate::scenario::Scenario;
+use rules::Rules;
+use search::{Halt, Search};
+
+/// How far an exploration may go.
+#[derive(Clone, Copy)]
+pub struct Bounds<'a> {
+    /// The most states to visit.
+    pub states: u64,
+    /// The most memory to use.
+    pub bytes: u64,
+    /// Whether to leave out schedules that cannot end differently from one that is tried.
+    pub reduces: bool,
+    /// Is told the number of states from time to time.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+/// Why an exploration did not cover every schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// It reached its bound on states.
+    States,
+    /// It reached its bound on memory.
+    Memory,
+    /// The scenario's signal to stop was raised.
+    Interrupted,
+    /// The coins of one handler can fall in too many ways.
+    Coins,
+    /// Coins or timers kept some run going past the budget of events.
+    LongRuns,
+    /// A process asked for the time.
+    Clock,
+}
+
+impl Obstacle {
+    /// The most ways in which the coins of one handler may fall.
+    pub const MOST_FALLS: usize = 4096;
+}
+
+/// The least and the most messages of [`Traffic::Work`](crate::Traffic::Work) over all schedules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Costs {
+    /// Those of the cheapest.
+    pub least: u64,
+    /// `None` if coins or timers can make a run cost any amount.
+    pub most: Option<u64>,
+}
+
+/// What an exploration came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// Every schedule ends rightly.
+    AllRight(Costs),
+    /// Some schedule aborts, changes a decision, ends wrongly, or never ends.
+    Failure,
+    /// No failure was found, but not every schedule was covered.
+    Incomplete(Obstacle),
+}
+
+/// The result of [`explore`].
+#[derive(Clone, Debug)]
+pub struct Exploration {
+    /// What it came to.
+    pub finding: Finding,
+    /// The distinct states that it visited.
+    pub states: u64,
+    /// The failing run, or else the costliest. If there is no costliest, any run that it met.
+    pub witness: Schedule,
+}
+
+/// Says whether a run has ended rightly, given by node the decisions and who acted when asked to start.
+pub type Judge<'a, D> = &'a dyn Fn(&[Option<D>], &[bool]) -> bool;
+
+/// Explores every schedule of `scenario`, whose delays and seed play no part.
+pub fn explore<D: Clone + PartialEq>(
+    scenario: &Scenario<'_>,
+    starting: Starting,
+    automata: &mut dyn Automata<D>,
+    judge: Judge<'_, D>,
+    mut bounds: Bounds<'_>,
+) -> Exploration {
+    let Ok(first_states) = automata.begin() else {
+        return Exploration { finding: Finding::Failure, states: 0, witness: Schedule::default() };
+    };
+    let mut rules = Rules::new(scenario, starting, automata, &first_states);
+    // Coins and timers may keep a run going for ever, and a search that followed it would see nothing
+    // else. So runs get an allowance of them, which doubles until it is enough.
+    let mut allowance = 4 * u64::from(scenario.network.nodes());
+    let mut short_run = None;
+    loop {
+        let mut search = Search::new(scenario, &mut rules, judge, bounds, allowance);
+        search.first_whole_run = short_run;
+        let ending = search.run();
+        short_run = search.first_whole_run.clone();
+        let states = search.states();
+        let (finding, moves) = match ending {
+            Err(Halt::NeedsMoreAllowance) => {
+                allowance *= 2;
+                continue;
+            }
+            Err(Halt::NeedsNoReduction) => {
+                bounds.reduces = false;
+                continue;
+            }
+            Err(Halt::Failure(moves)) => (Finding::Failure, moves),
+            Err(Halt::Obstacle(obstacle)) => (Finding::Incomplete(obstacle), short_run.unwrap_or_default()),
+            Ok(outlook) => search.conclude(outlook),
+        };
+        return Exploration { finding, states, witness: witness::schedule(&rules, &moves) };
+    }
+}

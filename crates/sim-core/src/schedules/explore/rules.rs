@@ -1,0 +1,329 @@
+//! What each node does with each input, learnt by calling its handler once.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::Obstacle;
+use crate::abort::{Abort, abort};
+use crate::delay::Order;
+use crate::ids::NodeId;
+use crate::observer::Traffic;
+use crate::random::scramble;
+use crate::scenario::Scenario;
+use crate::schedules::Starting;
+use crate::schedules::automata::{Automata, Effect, Input, StateId};
+use crate::schedules::comparable::Numbering;
+use crate::schedules::schedule::Lane;
+
+/// A handler that tosses more coins than this may be tossing until they fall right, which can take for ever.
+const MOST_TOSSES: usize = 64;
+
+/// One node's part of the network's state: its process, and what the judge will want to know.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Situation {
+    node: NodeId,
+    state: StateId,
+    /// A place in [`Rules::decisions`].
+    decision: Option<u32>,
+    acted_on_start: bool,
+}
+
+/// The number of a [`Situation`].
+pub type SituationId = u32;
+/// The number of an [`Item`].
+pub type ItemId = u32;
+
+/// A start, a timer, or a message on a link. Equal messages on one link are the same item.
+pub struct Item {
+    /// What it adds to the hash of a state.
+    pub key: u128,
+    pub lane: Lane,
+    pub node: NodeId,
+    /// The link that it queues on, if it is a message and links are FIFO.
+    pub queue: Option<u32>,
+    input: Input,
+    /// The situation that it last met, and its transitions there. Most look-ups end here.
+    last_met: (SituationId, Range<u32>),
+}
+
+/// One way in which an item can be handled in a situation. Coins and losses make several.
+pub struct Transition {
+    /// What it adds to the hash of a state, apart from the queues.
+    pub hash_change: u128,
+    pub item: ItemId,
+    pub next: SituationId,
+    /// The items that it causes, as places in [`Rules::caused`].
+    pub caused: Range<u32>,
+    /// How many of them are election messages.
+    pub cost: u32,
+    /// What its coins show, as places in [`Rules::coins`].
+    pub coins: Range<u32>,
+    /// Whether it fires a timer or tosses a coin.
+    pub is_chancy: bool,
+    pub is_loss: bool,
+    /// Whether two of its items, the one used up and those caused, are on one FIFO link.
+    pub uses_a_link_twice: bool,
+    /// Whether it aborts or changes a decision, so that the run has failed whatever follows.
+    pub fails: bool,
+}
+
+/// The number of a [`Transition`]. A run is a list of these.
+pub type Move = u32;
+
+pub struct Rules<'a, D> {
+    scenario: &'a Scenario<'a>,
+    automata: &'a mut dyn Automata<D>,
+    pub starting: Starting,
+    /// By node.
+    pub first_situations: Vec<SituationId>,
+    /// In node order.
+    pub starts: Vec<ItemId>,
+    situations: Numbering<Situation>,
+    decisions: Vec<D>,
+    item_numbers: Numbering<(Lane, Input)>,
+    pub items: Vec<Item>,
+    pub transitions: Vec<Transition>,
+    known: HashMap<(SituationId, ItemId), Range<Move>>,
+    caused: Vec<ItemId>,
+    coins: Vec<u64>,
+}
+
+/// A number that looks random, and differs for each `kind` and `number`.
+fn key(kind: u64, number: u32) -> u128 {
+    let half = |half: u64| scramble((2 * kind + half + 1) << 32 | u64::from(number));
+    u128::from(half(0)) << 64 | u128::from(half(1))
+}
+
+fn situation_key(situation: SituationId) -> u128 {
+    key(0, situation)
+}
+
+impl<'a, D: Clone + PartialEq> Rules<'a, D> {
+    pub fn new(
+        scenario: &'a Scenario<'a>,
+        starting: Starting,
+        automata: &'a mut dyn Automata<D>,
+        first_states: &[StateId],
+    ) -> Self {
+        let mut rules = Self {
+            scenario,
+            automata,
+            starting,
+            first_situations: Vec::new(),
+            starts: Vec::new(),
+            situations: Numbering::default(),
+            decisions: Vec::new(),
+            item_numbers: Numbering::default(),
+            items: Vec::new(),
+            transitions: Vec::new(),
+            known: HashMap::default(),
+            caused: Vec::new(),
+            coins: Vec::new(),
+        };
+        for (node, &state) in scenario.network.node_ids().zip(first_states) {
+            let situation = Situation { node, state, decision: None, acted_on_start: false };
+            rules.first_situations.push(rules.situations.number(situation));
+        }
+        for node in scenario.initiators() {
+            let start = rules.item(Lane::Start(node), Input::Start, None);
+            rules.starts.push(start);
+        }
+        rules
+    }
+
+    #[inline(always)]
+    pub fn item_at(&self, item: ItemId) -> &Item {
+        &self.items[item as usize]
+    }
+
+    #[inline(always)]
+    pub fn transition(&self, chosen: Move) -> &Transition {
+        &self.transitions[chosen as usize]
+    }
+
+    #[inline(always)]
+    pub fn caused_by(&self, transition: &Transition) -> &[ItemId] {
+        &self.caused[transition.caused.start as usize..transition.caused.end as usize]
+    }
+
+    pub fn coins_of(&self, transition: &Transition) -> &[u64] {
+        &self.coins[transition.coins.start as usize..transition.coins.end as usize]
+    }
+
+    /// What the judge needs of a node: its decision, and whether it acted when it was asked to start.
+    pub fn standing(&self, situation: SituationId) -> (Option<D>, bool) {
+        let Situation { decision, acted_on_start, .. } = *self.situations.value(situation);
+        (decision.map(|place| self.decisions[place as usize].clone()), acted_on_start)
+    }
+
+    /// The ways in which `item` can be handled in `situation`, if they have been learnt.
+    #[inline(always)]
+    pub fn known_moves(&mut self, situation: SituationId, item: ItemId) -> Option<Range<Move>> {
+        let last_met = &mut self.items[item as usize].last_met;
+        if last_met.0 != situation {
+            *last_met = (situation, self.known.get(&(situation, item))?.clone());
+        }
+        Some(last_met.1.clone())
+    }
+
+    /// The same, learning them if need be.
+    #[inline(always)]
+    pub fn moves(&mut self, situation: SituationId, item: ItemId) -> Result<Range<Move>, Obstacle> {
+        match self.known_moves(situation, item) {
+            Some(moves) => Ok(moves),
+            None => self.learn(situation, item),
+        }
+    }
+
+    /// Calls the handler once for each way in which its coins can fall.
+    #[inline(never)]
+    fn learn(&mut self, situation: SituationId, item: ItemId) -> Result<Range<Move>, Obstacle> {
+        let first = self.transitions.len();
+        // Each coin of the last call: what it showed, and how many sides it has.
+        let mut tosses: Vec<(u64, u64)> = Vec::new();
+        loop {
+            self.learn_one(situation, item, &mut tosses)?;
+            // The falls are counted through like the digits of a number.
+            while tosses.pop_if(|(value, sides)| *value + 1 == *sides).is_some() {}
+            let Some((value, _)) = tosses.last_mut() else { break };
+            *value += 1;
+            if self.transitions.len() - first >= Obstacle::MOST_FALLS {
+                return Err(Obstacle::Coins);
+            }
+        }
+        if self.scenario.loss > 0.0 && matches!(self.item_at(item).input, Input::Message(..)) {
+            let loss = Transition { is_loss: true, ..self.blank_transition(item, situation, situation) };
+            self.transitions.push(loss);
+        }
+        let moves = first as Move..self.transitions.len() as Move;
+        self.known.insert((situation, item), moves.clone());
+        Ok(moves)
+    }
+
+    /// Calls the handler with coins that begin as `tosses`, and adds any further ones to those.
+    fn learn_one(
+        &mut self,
+        situation: SituationId,
+        item: ItemId,
+        tosses: &mut Vec<(u64, u64)>,
+    ) -> Result<(), Obstacle> {
+        let before = *self.situations.value(situation);
+        let Item { input, node, .. } = *self.item_at(item);
+        let mut tossed = 0;
+        let mut toss = |sides| {
+            tossed += 1;
+            if tossed > MOST_TOSSES {
+                abort(Abort::EventLimit);
+            }
+            if tossed > tosses.len() {
+                tosses.push((0, sides));
+            }
+            tosses[tossed - 1].0
+        };
+        let reaction = self.automata.react(node, before.state, input, &mut toss);
+        if reaction.read_the_clock {
+            return Err(Obstacle::Clock);
+        }
+        if tossed > MOST_TOSSES {
+            return Err(Obstacle::Coins);
+        }
+
+        let mut after = Situation { state: reaction.state, ..before };
+        let (first_caused, first_coin) = (self.caused.len(), self.coins.len());
+        let mut fails = reaction.abort.is_some();
+        let mut cost = 0;
+        for effect in reaction.effects {
+            let caused = match effect {
+                Effect::Send(port, message, traffic) => {
+                    cost += u32::from(traffic == Traffic::Work);
+                    let hop =
+                        self.scenario.network.hop(node, port).expect("the recorder has checked the port");
+                    let queue = (self.scenario.order == Order::Fifo).then_some(hop.link as u32);
+                    self.item(Lane::Messages(node, hop.to), Input::Message(hop.port, message), queue)
+                }
+                Effect::SetTimer(timer) => self.item(Lane::Timers(node), Input::Timer(timer), None),
+                Effect::Decide(decision) => {
+                    let decision = self.decision_number(decision);
+                    fails |= after.decision.is_some_and(|earlier| earlier != decision);
+                    after.decision = Some(decision);
+                    continue;
+                }
+            };
+            self.caused.push(caused);
+        }
+        let has_acted = self.caused.len() > first_caused || after.decision != before.decision;
+        after.acted_on_start |= input == Input::Start && has_acted;
+        self.coins.extend(tosses.iter().map(|&(value, _)| value));
+
+        let items = self.caused[first_caused..].iter().chain([&item]);
+        let mut links = Vec::from_iter(items.filter_map(|&item| self.item_at(item).queue));
+        links.sort_unstable();
+
+        let next = self.situations.number(after);
+        let mut transition = Transition {
+            caused: first_caused as u32..self.caused.len() as u32,
+            cost,
+            coins: first_coin as u32..self.coins.len() as u32,
+            is_chancy: !tosses.is_empty() || matches!(input, Input::Timer(_)),
+            fails,
+            uses_a_link_twice: links.windows(2).any(|pair| pair[0] == pair[1]),
+            ..self.blank_transition(item, situation, next)
+        };
+        for &caused in &self.caused[first_caused..] {
+            transition.hash_change = transition.hash_change.wrapping_add(self.key_unless_queued(caused));
+        }
+        self.transitions.push(transition);
+        Ok(())
+    }
+
+    /// A transition that uses up `item`, and causes nothing.
+    fn blank_transition(&self, item: ItemId, situation: SituationId, next: SituationId) -> Transition {
+        let gone = situation_key(situation).wrapping_add(self.key_unless_queued(item));
+        Transition {
+            hash_change: situation_key(next).wrapping_sub(gone),
+            item,
+            next,
+            caused: 0..0,
+            cost: 0,
+            coins: 0..0,
+            is_chancy: false,
+            is_loss: false,
+            uses_a_link_twice: false,
+            fails: false,
+        }
+    }
+
+    /// A queued item's part of the hash depends on its place, so its queue accounts for it.
+    fn key_unless_queued(&self, item: ItemId) -> u128 {
+        let item = self.item_at(item);
+        if item.queue.is_some() { 0 } else { item.key }
+    }
+
+    fn item(&mut self, lane: Lane, input: Input, queue: Option<u32>) -> ItemId {
+        let number = self.item_numbers.number((lane, input));
+        if number as usize == self.items.len() {
+            let never_met = (SituationId::MAX, 0..0);
+            let node = lane.handler();
+            self.items.push(Item { key: key(1, number), lane, node, queue, input, last_met: never_met });
+        }
+        number
+    }
+
+    fn decision_number(&mut self, decision: D) -> u32 {
+        let known = self.decisions.iter().position(|known| *known == decision);
+        known.unwrap_or_else(|| {
+            self.decisions.push(decision);
+            self.decisions.len() - 1
+        }) as u32
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let lists = size_of_val(&self.items[..])
+            + size_of_val(&self.transitions[..])
+            + size_of_val(&self.caused[..])
+            + size_of_val(&self.coins[..]);
+        let known = self.known.capacity() * size_of::<((SituationId, ItemId), Range<Move>)>() * 5 / 4;
+        (lists + known) as u64 + self.situations.bytes() + self.item_numbers.bytes() + self.automata.bytes()
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds the run behind an outlook, and writes a run as a schedule.
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
+
+use super::outlook::{Outlook, UNBOUNDED};
+use super::rules::{ItemId, Move, Rules};
+use super::search::Search;
+use super::system::Taken;
+use super::visited::Status;
+use super::{Costs, Finding, Obstacle};
+use crate::schedules::Starting;
+use crate::schedules::schedule::{Lane, Schedule, Step};
+
+impl<D: Clone + PartialEq> Search<'_, '_, D> {
+    /// What a finished search has found, and the run that shows it. `outlook` is the first state's.
+    pub fn conclude(&mut self, outlook: Outlook) -> (Finding, Vec<Move>) {
+        // The search may have met a state only by a short run, though a long one leads there too.
+        let events = outlook.longest.saturating_add(self.rules.starts.len() as u64);
+        if outlook.longest != UNBOUNDED && events > self.scenario.event_limit {
+            if self.rules.transitions.iter().any(|transition| transition.is_chancy) {
+                return (
+                    Finding::Incomplete(Obstacle::LongRuns),
+                    self.first_whole_run.take().unwrap_or_default(),
+                );
+            }
+            return (Finding::Failure, self.run_that_attains(outlook, |outlook| outlook.longest));
+        }
+        let most = Some(outlook.most).filter(|&most| most != UNBOUNDED);
+        let witness = match most {
+            Some(_) => self.run_that_attains(outlook, |outlook| outlook.most),
+            None => self.first_whole_run.take().unwrap_or_default(),
+        };
+        (Finding::AllRight(Costs { least: outlook.least, most }), witness)
+    }
+
+    /// A whole run that comes to the first state's `extreme`. It takes only moves that give none of
+    /// that away, and backs out of cycles.
+    fn run_that_attains(&mut self, first: Outlook, extreme: fn(Outlook) -> u64) -> Vec<Move> {
+        let mut seen = HashSet::from_iter([self.system.hash]);
+        let mut path = vec![(self.cursor(0), first)];
+        let mut run: Vec<Taken> = Vec::new();
+        while !self.system.ready.is_empty() {
+            let (cursor, outlook) = path.last_mut().expect("some run attains the extreme");
+            let next = cursor.next(self.rules, &self.system).expect("every move has been learnt");
+            let Some((place, chosen)) = next else {
+                path.pop();
+                self.system.take_back(self.rules, run.pop().expect("some run attains the extreme"));
+                continue;
+            };
+            let taken = self.system.take(self.rules, place, chosen);
+            if let Some(Status::Settled(after)) = self.visited.status(self.system.hash)
+                && extreme(after.before(self.rules.transition(chosen))) == extreme(*outlook)
+                && seen.insert(self.system.hash)
+            {
+                run.push(taken);
+                path.push((self.cursor(run.len()), after));
+            } else {
+                self.system.take_back(self.rules, taken);
+            }
+        }
+        run.into_iter().map(|taken| taken.chosen).collect()
+    }
+}
+
+/// The schedule that makes these moves.
+pub fn schedule<D: Clone + PartialEq>(rules: &Rules<'_, D>, moves: &[Move]) -> Schedule {
+    let mut waiting: HashMap<Lane, VecDeque<ItemId>> = HashMap::default();
+    let (mut coins, mut steps) = (Vec::new(), Vec::new());
+    let mut caused = &rules.starts[..];
+    for &chosen in moves {
+        for &item in caused {
+            waiting.entry(rules.item_at(item).lane).or_default().push_back(item);
+        }
+        let transition = rules.transition(chosen);
+        let lane = rules.item_at(transition.item).lane;
+        let line = waiting.entry(lane).or_default();
+        let place = line.iter().position(|&item| item == transition.item).expect("the item is waiting");
+        line.remove(place);
+        let is_forced = matches!(lane, Lane::Start(_)) && rules.starting == Starting::Together;
+        if !is_forced {
+            steps.push(Step { lane, place: place as u32, is_lost: transition.is_loss });
+        }
+        coins.extend(rules.coins_of(transition).iter().map(|&value| (lane.handler(), value)));
+        caused = rules.caused_by(transition);
+    }
+    Schedule::new(coins, steps)
+}

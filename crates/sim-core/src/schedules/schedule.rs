@@ -1,0 +1,172 @@
+//! One schedule, as users read and type it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::ids::NodeId;
+use crate::spelling::{Form, Invalid, Spelled, fold, integer};
+
+/// The longest stretch of steps that [`Schedule::with_its_tail_repeated`] looks for.
+const LONGEST_PERIOD: usize = 2000;
+
+/// A place where events wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Lane {
+    /// An initiator's start.
+    Start(NodeId),
+    /// The messages from the first node to the second.
+    Messages(NodeId, NodeId),
+    /// A node's timers.
+    Timers(NodeId),
+}
+
+impl Lane {
+    /// The node that handles its events.
+    pub fn handler(self) -> NodeId {
+        match self {
+            Self::Start(node) | Self::Messages(_, node) | Self::Timers(node) => node,
+        }
+    }
+}
+
+/// Names the event that happens next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Step {
+    pub lane: Lane,
+    /// How many older events wait in the lane.
+    pub place: u32,
+    /// Whether the message is lost, instead of delivered.
+    pub is_lost: bool,
+}
+
+/// The first steps of a run. After the last, the event that has waited longest always goes next.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Schedule {
+    /// What the nodes' coins show, in order. Further coins are drawn from the seed.
+    pub(super) coins: Arc<[(NodeId, u64)]>,
+    pub(super) steps: Arc<[Step]>,
+    /// The steps from this one on are repeated for ever.
+    pub(super) repeats_from: Option<usize>,
+}
+
+impl Schedule {
+    pub(super) fn new(coins: Vec<(NodeId, u64)>, steps: Vec<Step>) -> Self {
+        Self { coins: coins.into(), steps: steps.into(), repeats_from: None }
+    }
+
+    /// The number of its steps and coins.
+    pub fn len(&self) -> usize {
+        self.steps.len() + self.coins.len()
+    }
+
+    /// Whether it leaves everything to the order of age.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether it has a part that repeats for ever.
+    pub fn repeats(&self) -> bool {
+        self.repeats_from.is_some()
+    }
+
+    /// If the second half of its steps go round in a circle: the schedule that does so for ever.
+    pub fn with_its_tail_repeated(&self) -> Option<Self> {
+        let steps = &self.steps[..];
+        let start_of_circle = |period: usize| {
+            let last_break = (0..steps.len() - period).rfind(|&at| steps[at] != steps[at + period]);
+            let start = last_break.map_or(0, |at| at + 1);
+            (start <= steps.len() / 2).then_some((start, period))
+        };
+        let (start, period) = (1..=LONGEST_PERIOD.min(steps.len() / 4)).find_map(start_of_circle)?;
+        let steps = steps[..start + period].into();
+        Some(Self { coins: Arc::clone(&self.coins), steps, repeats_from: Some(start) })
+    }
+}
+
+impl Spelled for Schedule {
+    const FORMS: &'static [Form] =
+        &[("steps(...)", "these events first, as `explore` and `search` print them; then the oldest first")];
+
+    fn parse(text: &str) -> Result<Self, Invalid> {
+        let call = text.split_once('(').filter(|(name, _)| fold(name) == "steps");
+        let Some(inside) = call.and_then(|(_, rest)| rest.trim_end().strip_suffix(')')) else {
+            return Err(Invalid::new("write steps(...), as `explore` prints it, such as steps(0>1 1>2)"));
+        };
+        let (mut coins, mut steps, mut repeats_from) = (Vec::new(), Vec::new(), None);
+        let words = inside.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        for word in words {
+            let unreadable = || {
+                Invalid::new(format!(
+                    "`{word}` is no step; write 0>1, 0>1#2, lose:0>1, start:0, timer:0, coin:0=1 or repeat"
+                ))
+            };
+            let lower_case = word.to_lowercase();
+            if lower_case == "repeat" && repeats_from.is_none() {
+                repeats_from = Some(steps.len());
+            } else if let Some(coin) = lower_case.strip_prefix("coin:") {
+                coins.push(read_coin(coin).ok_or_else(unreadable)?);
+            } else {
+                steps.push(read_step(&lower_case).ok_or_else(unreadable)?);
+            }
+        }
+        if repeats_from == Some(steps.len()) {
+            return Err(Invalid::new("the steps that are to be repeated come after `repeat`"));
+        }
+        Ok(Self { repeats_from, ..Self::new(coins, steps) })
+    }
+}
+
+fn read_node(text: &str) -> Option<NodeId> {
+    integer(text).ok().map(NodeId::new)
+}
+
+fn read_coin(text: &str) -> Option<(NodeId, u64)> {
+    let (node, value) = text.split_once('=')?;
+    Some((read_node(node)?, integer(value).ok()?))
+}
+
+fn read_step(text: &str) -> Option<Step> {
+    let (event, ordinal) = text.split_once('#').unwrap_or((text, "1"));
+    let place = integer::<u32>(ordinal).ok()?.checked_sub(1)?;
+    let (kind, nodes) = event.split_once(':').unwrap_or(("", event));
+    let lane = match kind {
+        "start" => Lane::Start(read_node(nodes)?),
+        "timer" => Lane::Timers(read_node(nodes)?),
+        "" | "lose" => {
+            let (from, to) = nodes.split_once('>')?;
+            Lane::Messages(read_node(from)?, read_node(to)?)
+        }
+        _ => return None,
+    };
+    Some(Step { lane, place, is_lost: kind == "lose" })
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_lost {
+            f.write_str("lose:")?;
+        }
+        match self.lane {
+            Lane::Start(node) => write!(f, "start:{node}")?,
+            Lane::Messages(from, to) => write!(f, "{from}>{to}")?,
+            Lane::Timers(node) => write!(f, "timer:{node}")?,
+        }
+        if self.place > 0 {
+            write!(f, "#{}", self.place + 1)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words = Vec::from_iter(self.coins.iter().map(|(node, value)| format!("coin:{node}={value}")));
+        for (index, step) in self.steps.iter().enumerate() {
+            if self.repeats_from == Some(index) {
+                words.push("repeat".to_owned());
+            }
+            words.push(step.to_string());
+        }
+        write!(f, "steps({})", words.join(" "))
+    }
+}

@@ -1,0 +1,301 @@
+//! `explore` against a plain search of whole states, on seeded random protocols.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use ringleader_sim_core::internal::{
+    Automata, Bounds, Comparable, Costs, Finding, Histories, Schedule, Script, Spelled, Starting, explore,
+    play, scramble,
+};
+use ringleader_sim_core::{
+    Context, Network, Node, NodeId, Order, Port, Process, Scenario, Topology, Traffic,
+};
+
+/// A node whose rules are a hash of its protocol, its state and its input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Arbitrary {
+    protocol: u64,
+    uid: u32,
+    degree: u32,
+    state: u64,
+    /// How often it may still cause two events at once. That keeps the states finite.
+    fuel: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Input {
+    Start,
+    Message(u32, u64),
+    Timer,
+}
+
+enum Deed {
+    Send(u32, u64, Traffic),
+    SetTimer,
+    Decide(u64),
+}
+
+impl Arbitrary {
+    fn new(protocol: u64, uid: u32, degree: u32) -> Self {
+        Self { protocol, uid, degree, state: 0, fuel: u8::from(uid == 1) }
+    }
+
+    fn dice(&self, input: Input, salt: u64) -> impl FnMut(u64) -> u64 + use<> {
+        let input = match input {
+            Input::Start => 0,
+            Input::Timer => 1,
+            Input::Message(port, value) => 2 + 4 * u64::from(port) + value,
+        };
+        let parts = [self.protocol, self.uid.into(), self.state, input, salt];
+        let mut word = parts.into_iter().fold(1, |word, part| scramble(word ^ part));
+        move |sides| {
+            word = scramble(word + 1);
+            word % sides
+        }
+    }
+
+    /// Every second protocol has coins and timers.
+    fn is_chancy(&self) -> bool {
+        self.protocol.is_multiple_of(2)
+    }
+
+    fn tosses(&self, input: Input) -> bool {
+        self.is_chancy() && self.dice(input, 9)(3) == 0
+    }
+
+    fn react(&mut self, input: Input, coin: u64) -> Vec<Deed> {
+        let mut roll = self.dice(input, coin);
+        self.state = roll(3);
+        let mut events = u64::from(input == Input::Start || roll(5) < 3);
+        if self.fuel > 0 && roll(2) == 0 {
+            self.fuel -= 1;
+            events += 1;
+        }
+        let mut deeds = Vec::new();
+        for _ in 0..events {
+            let traffic = if roll(3) == 0 { Traffic::Announcement } else { Traffic::Work };
+            let send = Deed::Send(roll(self.degree.into()) as u32, roll(2), traffic);
+            deeds.push(if self.is_chancy() && roll(4) == 0 { Deed::SetTimer } else { send });
+        }
+        if roll(8) == 0 {
+            deeds.push(Deed::Decide(roll(6) / 5));
+        }
+        deeds
+    }
+
+    fn handle(&mut self, input: Input, ctx: &mut impl Context<Self>) {
+        let coin = if self.tosses(input) { ctx.random_below(2) } else { 0 };
+        for deed in self.react(input, coin) {
+            match deed {
+                Deed::Send(port, value, Traffic::Work) => ctx.send(Port::new(port), value),
+                Deed::Send(port, value, _) => ctx.announce(Port::new(port), value),
+                Deed::SetTimer => ctx.set_timer(1, ()),
+                Deed::Decide(value) => ctx.decide(value),
+            }
+        }
+    }
+}
+
+impl Process for Arbitrary {
+    type Message = u64;
+    type Timer = ();
+    type Decision = u64;
+
+    fn start(&mut self, ctx: &mut impl Context<Self>) {
+        self.handle(Input::Start, ctx);
+    }
+
+    fn receive(&mut self, port: Port, value: u64, ctx: &mut impl Context<Self>) {
+        self.handle(Input::Message(port.get(), value), ctx);
+    }
+
+    fn timer(&mut self, (): (), ctx: &mut impl Context<Self>) {
+        self.handle(Input::Timer, ctx);
+    }
+}
+
+fn is_right(decisions: &[Option<u64>]) -> bool {
+    decisions[0] != Some(1)
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct State {
+    nodes: Vec<Arbitrary>,
+    decisions: Vec<Option<u64>>,
+    /// By node and port. Port `u32::MAX` has the node's start and timers, which keep no order.
+    waiting: BTreeMap<(usize, u32), Vec<Input>>,
+}
+
+struct Rules<'a> {
+    network: &'a Network,
+    order: Order,
+    starting: Starting,
+    has_losses: bool,
+}
+
+/// The next state, the move's cost and whether it was chancy. `None` for a move that changes a decision.
+type Successor = Option<(State, u64, bool)>;
+
+impl Rules<'_> {
+    fn successors(&self, state: &State) -> Vec<Successor> {
+        let unstarted = state.waiting.iter().find(|(_, inputs)| inputs.contains(&Input::Start));
+        let forced = unstarted.map(|(&lane, _)| lane).filter(|_| self.starting == Starting::Together);
+        let mut successors = Vec::new();
+        for (&(node, port), inputs) in
+            state.waiting.iter().filter(|(lane, _)| forced.is_none_or(|only| only == **lane))
+        {
+            let is_fifo = self.order == Order::Fifo && port != u32::MAX;
+            for (place, &input) in inputs.iter().enumerate().take(if is_fifo { 1 } else { usize::MAX }) {
+                let mut without = state.clone();
+                without.waiting.get_mut(&(node, port)).unwrap().remove(place);
+                without.waiting.retain(|_, inputs| !inputs.is_empty());
+                let tosses = state.nodes[node].tosses(input);
+                for coin in 0..=u64::from(tosses) {
+                    let next = self.handle(without.clone(), node, input, coin);
+                    successors.push(next.map(|(next, cost)| (next, cost, tosses || input == Input::Timer)));
+                }
+                if self.has_losses && port != u32::MAX {
+                    successors.push(Some((without, 0, false)));
+                }
+            }
+        }
+        successors
+    }
+
+    fn handle(&self, mut state: State, node: usize, input: Input, coin: u64) -> Option<(State, u64)> {
+        let mut cost = 0;
+        for deed in state.nodes[node].react(input, coin) {
+            match deed {
+                Deed::Send(port, value, traffic) => {
+                    cost += u64::from(traffic == Traffic::Work);
+                    let hop = self.network.hop(NodeId::new(node as u32), Port::new(port)).unwrap();
+                    let link = state.waiting.entry((hop.to.index(), hop.port.get())).or_default();
+                    link.push(Input::Message(hop.port.get(), value));
+                    if self.order == Order::Any {
+                        link.sort();
+                    }
+                }
+                Deed::SetTimer => state.waiting.entry((node, u32::MAX)).or_default().push(Input::Timer),
+                Deed::Decide(value) if state.decisions[node].is_some_and(|earlier| earlier != value) => {
+                    return None;
+                }
+                Deed::Decide(value) => state.decisions[node] = Some(value),
+            }
+        }
+        Some((state, cost))
+    }
+
+    /// Lists all states and moves, and then works out the answer by iterating to a fixed point.
+    fn plain_search(&self, first: State) -> Finding {
+        let mut numbers = HashMap::from([(first.clone(), 0)]);
+        let (mut states, mut moves) = (vec![first], Vec::new());
+        for from in 0.. {
+            let Some(state) = states.get(from).cloned() else { break };
+            if state.waiting.is_empty() && !is_right(&state.decisions) {
+                return Finding::Failure;
+            }
+            for successor in self.successors(&state) {
+                let Some((next, cost, is_chancy)) = successor else { return Finding::Failure };
+                let to = *numbers.entry(next.clone()).or_insert_with(|| {
+                    states.push(next);
+                    states.len() - 1
+                });
+                moves.push((from, to, cost, is_chancy));
+            }
+        }
+        let mut endless = BTreeSet::from_iter(0..states.len());
+        loop {
+            let goes_on = moves.iter().filter(|(_, to, _, is_chancy)| !is_chancy && endless.contains(to));
+            let still: BTreeSet<usize> = goes_on.map(|&(from, ..)| from).collect();
+            if std::mem::replace(&mut endless, still) == endless {
+                break;
+            }
+        }
+        // No run without a circle costs this much.
+        const PLENTY: u64 = 60;
+        let mut costs = Vec::from_iter(states.iter().map(|state| state.waiting.is_empty().then_some((0, 0))));
+        loop {
+            let before = costs.clone();
+            for &(from, to, cost, _) in moves.iter().rev() {
+                if let Some((least, most)) = costs[to] {
+                    let (known_least, known_most) = costs[from].unwrap_or((u64::MAX, 0));
+                    costs[from] =
+                        Some((known_least.min(least + cost), known_most.max(most + cost).min(PLENTY)));
+                }
+            }
+            if costs == before {
+                break;
+            }
+        }
+        match costs[0] {
+            Some((least, most)) if endless.is_empty() && !costs.contains(&None) => {
+                Finding::AllRight(Costs { least, most: (most < PLENTY).then_some(most) })
+            }
+            Some(_) | None => Finding::Failure,
+        }
+    }
+}
+
+#[test]
+fn exploring_agrees_with_a_plain_search_on_random_protocols() {
+    let mut kinds: BTreeMap<&str, u32> = BTreeMap::new();
+    for protocol in 0..1500 {
+        let pick = |salt: u64, count: u64| (scramble(protocol * 8 + salt) % count) as usize;
+        let topology = [Topology::Ring, Topology::TwoWayRing, Topology::Path, Topology::Star][pick(1, 4)];
+        let network = topology.build(2 + pick(2, 2) as u32, 0).unwrap();
+        let order = [Order::Fifo, Order::Fifo, Order::Any][pick(3, 3)];
+        let starting = [Starting::Together, Starting::AnyMoment][pick(4, 2)];
+        let rules = Rules { network: &network, order, starting, has_losses: pick(5, 5) == 0 };
+        let nodes = network.node_ids().map(|id| Arbitrary::new(protocol, id.get() + 1, network.degree(id)));
+        let expected = rules.plain_search(State {
+            nodes: nodes.collect(),
+            decisions: vec![None; network.nodes() as usize],
+            waiting: network.node_ids().map(|id| ((id.index(), u32::MAX), vec![Input::Start])).collect(),
+        });
+
+        let loss = if rules.has_losses { 0.5 } else { 0.0 };
+        let scenario = Scenario::new(&network).order(order).loss(loss).event_limit(20_000);
+        let make = |node: &Node<'_>| Arbitrary::new(protocol, node.uid().get(), node.ports().len() as u32);
+        let explore_with = |automata: &mut dyn Automata<u64>, reduces, states| {
+            let bounds = Bounds { states, bytes: u64::MAX, reduces, progress: &|_| {} };
+            explore(&scenario, starting, automata, &|decisions, _| is_right(decisions), bounds)
+        };
+        let by_histories = explore_with(&mut Histories::new(&scenario, &make), true, 2000).finding;
+        assert!(
+            by_histories == expected || matches!(by_histories, Finding::Incomplete(_)),
+            "protocol {protocol}"
+        );
+        for reduces in [false, true] {
+            let found = explore_with(&mut Comparable::new(&scenario, &make), reduces, u64::MAX);
+            assert_eq!(found.finding, expected, "protocol {protocol}");
+
+            let schedules = [Some(found.witness.clone()), found.witness.with_its_tail_repeated()];
+            let shows_it = |schedule: &Schedule| {
+                assert_eq!(&Schedule::parse(&schedule.to_string()).unwrap(), schedule);
+                let run = play(
+                    &scenario,
+                    starting,
+                    &mut Histories::new(&scenario, &make),
+                    &mut Script::new(schedule, 0),
+                );
+                let fails = run.totals.abort().is_some()
+                    || run.totals.changed_decision()
+                    || !is_right(&run.decisions);
+                let is_costliest = |most| run.totals.sent(Traffic::Work) == most;
+                run.misfit.is_none()
+                    && match expected {
+                        Finding::AllRight(costs) => !fails && costs.most.is_none_or(is_costliest),
+                        Finding::Failure | Finding::Incomplete(_) => fails,
+                    }
+            };
+            assert!(schedules.iter().flatten().any(shows_it), "protocol {protocol}: {}", found.witness);
+        }
+        let kind = match expected {
+            Finding::AllRight(Costs { most: None, .. }) => "unbounded",
+            Finding::AllRight(Costs { least, most }) if most > Some(least) => "varying",
+            Finding::AllRight(_) => "fixed",
+            Finding::Failure | Finding::Incomplete(_) => "failing",
+        };
+        *kinds.entry(kind).or_default() += 1;
+    }
+    assert!(kinds.len() == 4 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
+}
