@@ -1,5 +1,6 @@
 //! The builder that describes an algorithm.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use ringleader_sim_core::{Node, Process, RoundProcess};
@@ -10,6 +11,7 @@ use crate::decision::Decision;
 use crate::definition::Definition;
 use crate::parameter::{Arguments, Parameter};
 use crate::runner::{AsynchronousRunner, Blueprint, OwnMeasure, RoundRunner, Runner};
+use crate::schedules::{self, WithAutomata};
 use crate::theory::{Case, FailureBound, Formula};
 
 /// How the nodes' values of a measure become the trial's.
@@ -40,13 +42,31 @@ pub struct Algorithm<P> {
     in_rounds: bool,
     blueprint: Blueprint<P>,
     make_runner: fn(Arc<Blueprint<P>>, Arguments) -> Box<dyn Runner>,
+    /// For playing one schedule. An algorithm in rounds has none.
+    histories: Option<WithAutomata<P>>,
+    /// For exploring, if states can be compared.
+    comparable: Option<WithAutomata<P>>,
 }
 
 impl<P: Process<Decision = Decision>> Algorithm<P> {
     /// An asynchronous algorithm, whose process at each node `make` builds. Until told otherwise
     /// it assumes nothing, and promises to elect the largest uid.
     pub fn new(name: &str, make: impl Fn(&Node<'_>, &Arguments) -> P + Send + Sync + 'static) -> Self {
-        Self::with_runner(name, make, AsynchronousRunner::boxed)
+        let algorithm = Self::with_runner(name, make, AsynchronousRunner::boxed);
+        Self { histories: Some(schedules::with_histories), ..algorithm }
+    }
+
+    /// Lets `explore` copy and compare the nodes' states. It then meets each state of the network only
+    /// once, which is far faster, and it sees when a run goes round in a circle.
+    ///
+    /// Processes, messages and timers that are equal must behave alike, as they do with `derive`.
+    pub fn comparable(self) -> Self
+    where
+        P: Clone + Eq + Hash,
+        P::Message: Eq + Hash,
+        P::Timer: Clone + Eq + Hash,
+    {
+        Self { comparable: Some(schedules::with_comparable), ..self }
     }
 }
 
@@ -79,6 +99,8 @@ impl<P: 'static> Algorithm<P> {
             in_rounds: false,
             blueprint: Blueprint { make: Box::new(make), measures: Vec::new(), contract },
             make_runner,
+            histories: None,
+            comparable: None,
         }
     }
 
@@ -175,7 +197,10 @@ impl<P: 'static> Algorithm<P> {
     pub fn define(self) -> Definition {
         let Contract { grants, promise, is_implicit } = self.blueprint.contract.clone();
         let (blueprint, make_runner) = (Arc::new(self.blueprint), self.make_runner);
+        let erased = |with_automata| schedules::erased(Arc::clone(&blueprint), with_automata);
         Definition {
+            histories: self.histories.map(erased),
+            comparable: self.comparable.map(erased),
             name: self.name,
             summary: self.summary,
             revision: self.revision,

@@ -72,6 +72,8 @@ pub enum Culprit {
     Loss,
     /// The numbering of ports.
     Ports,
+    /// Schedules in place of delays.
+    Schedules,
 }
 
 /// An assumption that a setting may break.
@@ -106,6 +108,10 @@ impl Grant {
     pub(crate) fn breach(self, setting: &Setting) -> Option<Breach> {
         match self {
             Self::NetworkSize | Self::NeighbourUids => None,
+            Self::DelayBound if setting.has_schedules() => {
+                let need = "a bound on the delay, which a schedule does not keep".into();
+                Some(Breach { culprit: Culprit::Schedules, need })
+            }
             Self::DelayBound => {
                 let need = "a bounded delay: `constant`, `uniform` or `weight`".into();
                 setting.delay_bound().is_none().then_some(Breach { culprit: Culprit::Delay, need })

@@ -5,7 +5,7 @@ use std::fmt;
 use ringleader_sim_core::Uid;
 
 /// Who leads, and whether it is this node.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Decision {
     leader: Uid,
     is_leader: bool,

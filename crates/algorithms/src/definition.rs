@@ -10,6 +10,7 @@ use crate::assumption::{Assumption, Breach, Culprit, Grant, Promise};
 use crate::meters::Metered;
 use crate::parameter::{Arguments, Parameter};
 use crate::runner::Runner;
+use crate::schedules::ErasedAutomata;
 use crate::setting::{PortOrder, Setting, lists};
 use crate::theory::{FailureBound, Formula, Measure};
 
@@ -47,6 +48,10 @@ pub struct Definition {
     pub(crate) needs_orientation: bool,
     pub(crate) uses_every_link: bool,
     pub(crate) parameters: Vec<Parameter>,
+    /// Its processes as automata, unless it runs in rounds.
+    pub(crate) histories: Option<ErasedAutomata>,
+    /// The same, if it lets its states be compared.
+    pub(crate) comparable: Option<ErasedAutomata>,
     pub(crate) make_runner: Box<dyn Fn(Arguments) -> Box<dyn Runner> + Send + Sync>,
 }
 
@@ -59,23 +64,30 @@ impl Definition {
 
     /// The first of its assumptions that `setting` may break.
     pub fn breach(&self, setting: &Setting) -> Option<Breach> {
-        if let Some(breach) = self.assumptions.iter().find_map(|assumption| assumption.breach(setting)) {
-            return Some(breach);
-        }
-        if let Some(breach) = self.grants.iter().find_map(|grant| grant.breach(setting)) {
-            return Some(breach);
-        }
+        self.breaches(setting).into_iter().next()
+    }
+
+    /// All its assumptions that `setting` may break.
+    pub fn breaches(&self, setting: &Setting) -> Vec<Breach> {
+        let mut breaches = Vec::new();
+        breaches.extend(self.assumptions.iter().filter_map(|assumption| assumption.breach(setting)));
+        breaches.extend(self.grants.iter().filter_map(|grant| grant.breach(setting)));
         if setting.loss > 0.0 {
-            return Some(Breach { culprit: Culprit::Loss, need: "reliable links".into() });
+            breaches.push(Breach { culprit: Culprit::Loss, need: "reliable links".into() });
         }
         // A one-way ring has one port at each node, so shuffling leaves it as it is.
         let is_unoriented =
             setting.ports == PortOrder::Random && setting.layout.topology() == Some(Topology::TwoWayRing);
         if is_unoriented && self.needs_an_oriented_ring() {
             let need = "a ring whose nodes agree on which way is next".into();
-            return Some(Breach { culprit: Culprit::Ports, need });
+            breaches.push(Breach { culprit: Culprit::Ports, need });
         }
-        None
+        breaches
+    }
+
+    /// Whether `explore` can compare its states.
+    pub fn is_comparable(&self) -> bool {
+        self.comparable.is_some()
     }
 
     /// Whether it assumes a ring, and that all nodes agree on which way is next.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ringleader_sim_core::internal::{StopSignal, Survivors};
-use ringleader_sim_core::{Network, NodeId, Scenario, Tick, Topology, Uid, Widths};
+use ringleader_sim_core::internal::{Schedule, StopSignal, Survivors};
+use ringleader_sim_core::{Delay, Network, NodeId, Scenario, Tick, Topology, Uid, Widths};
 use serde::{Deserialize, Serialize};
 
 use crate::setting::{Initiators, Layout, PortOrder, Setting, Start, Uids};
@@ -15,6 +15,10 @@ pub struct Arrangement {
     pub uids: Vec<u32>,
     /// Empty where the setting's own rule chooses them.
     pub initiators: Vec<u32>,
+    /// The order of events, if that was chosen too.
+    // The fields above are the layout of a journal's rows, so the journal stores this one apart.
+    #[serde(skip)]
+    pub schedule: Option<Schedule>,
 }
 
 impl Arrangement {
@@ -44,6 +48,7 @@ pub struct Instance<'a> {
     /// Both are empty if every node starts at tick 0.
     initiators: Vec<NodeId>,
     starts: Vec<(Tick, NodeId)>,
+    pub(crate) schedule: Option<Schedule>,
     stop: Option<&'a StopSignal>,
 }
 
@@ -69,6 +74,7 @@ impl<'a> Instance<'a> {
             uids: Vec::new(),
             initiators: Vec::new(),
             starts: Vec::new(),
+            schedule: None,
             stop: None,
         };
         instance.wire();
@@ -91,7 +97,8 @@ impl<'a> Instance<'a> {
         if has_new_network {
             self.ordered_network = ordered_network(self.setting, seed);
         }
-        if has_new_network || self.shuffles_its_network() {
+        let lacks_tables = self.stores_every_link && self.network.is_computed();
+        if has_new_network || self.shuffles_its_network() || lacks_tables {
             self.wire();
         }
         self.draw();
@@ -104,7 +111,6 @@ impl<'a> Instance<'a> {
         let links = self.network.link_count();
         if self.network.is_computed() && messages >= links / 4 && links <= Topology::MAX_LINKS {
             self.stores_every_link = true;
-            self.wire();
         }
     }
 
@@ -138,8 +144,9 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// Overrides the uids, and the initiators if `arrangement` names any.
+    /// Overrides the uids, and the initiators and the schedule if `arrangement` has them.
     pub fn arrange(&mut self, arrangement: &Arrangement) {
+        self.schedule = arrangement.schedule.as_ref().or(self.setting.schedule.as_ref()).cloned();
         self.uids.clear();
         self.uids.extend(arrangement.uids.iter().copied().map(Uid::new));
         if arrangement.initiators.is_empty() {
@@ -151,6 +158,7 @@ impl<'a> Instance<'a> {
     }
 
     fn draw(&mut self) {
+        self.schedule.clone_from(&self.setting.schedule);
         self.setting.uids.draw(self.setting.n, self.seed, &mut self.uids);
         self.draw_starts();
     }
@@ -169,7 +177,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The initiators, in the order of their choice.
-    pub(crate) fn initiators(&self) -> Vec<NodeId> {
+    pub fn initiators(&self) -> Vec<NodeId> {
         if self.initiators.is_empty() { self.network.node_ids().collect() } else { self.initiators.clone() }
     }
 
@@ -183,7 +191,7 @@ impl<'a> Instance<'a> {
         let setting = self.setting;
         let mut scenario = Scenario::new(&self.network)
             .uids(&self.uids)
-            .delay(setting.delay)
+            .delay(if setting.has_schedules() { Delay::Constant(1) } else { setting.delay })
             .delay_per(setting.delay_per)
             .order(setting.order)
             .loss(setting.loss)

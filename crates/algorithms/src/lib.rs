@@ -18,6 +18,7 @@ mod meters;
 mod parameter;
 pub mod ring;
 mod runner;
+mod schedules;
 mod setting;
 mod theory;
 mod trial;
@@ -41,9 +42,10 @@ pub mod internal {
     pub use crate::instance::{Arrangement, Instance};
     pub use crate::meters::Readings;
     pub use crate::runner::{Runner, Tracer, TrialNotes};
+    pub use crate::schedules::{Played, Thoroughness};
     pub use crate::setting::{
         Crash, CrashTime, DiameterBound, Elects, Faults, Layout, PortOrder, Setting, Start, TimeoutGrowth,
     };
     pub use crate::theory::{FailureBound, Relation};
-    pub use crate::trial::{Failover, Outcome, Recovery, TrialResult};
+    pub use crate::trial::{Extremes, Failover, Outcome, Recovery, TrialResult};
 }

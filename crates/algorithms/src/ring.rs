@@ -7,7 +7,7 @@ use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 use crate::decision::Decision;
 
 /// A ring algorithm's messages: its own tokens, and the announcement.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Message<T = Uid> {
     /// Part of the election.
     Token(T),

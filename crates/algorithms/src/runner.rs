@@ -4,7 +4,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use ringleader_sim_core::internal::{Engine, Plain, RoundEngine, Synchronized};
+use ringleader_sim_core::internal::{
+    Engine, Histories, Plain, RoundEngine, Schedule, Script, Synchronized, play, show,
+};
 use ringleader_sim_core::{Abort, Node, Observer, Process, RoundProcess, Totals, Traffic, Uid};
 
 use crate::algorithm::Combine;
@@ -15,6 +17,7 @@ use crate::failover::{Belief, FailoverEngine, MakeElection, Split};
 use crate::instance::Instance;
 use crate::judge::{Decisions, Judgement, Starters, judge};
 use crate::parameter::Arguments;
+use crate::schedules::{judge_run, misfit_of};
 use crate::trial::{Outcome, TrialResult};
 
 /// An observer of any trial, with crashes or without.
@@ -35,6 +38,8 @@ pub struct TrialNotes {
     pub hit_pending_limit: bool,
     /// The crashes that left the network in several parts.
     pub splits: Vec<Split>,
+    /// Why its schedule could not be followed. Its measures then mean nothing.
+    pub misfit: Option<String>,
 }
 
 /// Runs trials one after another, reusing its storage.
@@ -102,6 +107,34 @@ impl<P: 'static> Blueprint<P> {
     }
 }
 
+impl<P: Process<Decision = Decision>> Blueprint<P> {
+    fn follow_schedule(
+        &self,
+        instance: &Instance<'_>,
+        schedule: &Schedule,
+        arguments: &Arguments,
+        tracer: Option<&mut dyn Tracer>,
+    ) -> (TrialResult, TrialNotes) {
+        let scenario = self.contract.scenario(instance);
+        let make = |node: &Node<'_>| (self.make)(node, arguments);
+        let mut histories = Histories::new(&scenario, &make).naming_timers(tracer.is_some());
+        let script = &mut Script::new(schedule, instance.seed);
+        let run = play(&scenario, instance.setting.starting(), &mut histories, script);
+        let misfit = misfit_of(&run);
+        if let (Some(tracer), None) = (tracer, &misfit) {
+            show(&scenario, &histories, &run, tracer);
+        }
+        let ending = Ending {
+            totals: &run.totals,
+            judgement: judge_run(&run, instance, &self.contract),
+            own_measures: self.measure(&run.totals, histories.processes()),
+            tossed_coins: run.tossed_coins(),
+        };
+        let (trial, notes) = ending.record(instance, &self.contract);
+        (trial, TrialNotes { misfit, ..notes })
+    }
+}
+
 /// A judged run, in a form that no longer depends on the algorithm's types.
 struct Ending<'a> {
     totals: &'a Totals,
@@ -121,7 +154,7 @@ impl Ending<'_> {
             election_messages: totals.sent(Traffic::Work),
             announcement_messages: totals.sent(Traffic::Announcement),
             control_messages: totals.sent(Traffic::Control),
-            time: totals.time(),
+            time: totals.time().filter(|_| !instance.setting.has_schedules()),
             rounds: totals.rounds(),
             links: instance.network.link_count(),
             diameter: has_diameter.then(|| instance.diameter()),
@@ -129,6 +162,7 @@ impl Ending<'_> {
             own: self.own_measures.unwrap_or_default(),
             recovery: None,
             meters: None,
+            extremes: None,
         };
         let mut notes = TrialNotes {
             panic: None,
@@ -136,6 +170,7 @@ impl Ending<'_> {
             set_timers: totals.timers() > 0,
             hit_pending_limit: totals.hit_pending_limit(),
             splits: Vec::new(),
+            misfit: None,
         };
         if let Some(Abort::Panicked(message)) = totals.abort() {
             notes.panic = Some(message.clone());
@@ -177,6 +212,9 @@ impl<P: Process<Decision = Decision>> Runner for AsynchronousRunner<P> {
                 make,
                 tracer,
             );
+        }
+        if let Some(schedule) = &instance.schedule {
+            return blueprint.follow_schedule(instance, schedule, arguments, tracer);
         }
         let contract = &blueprint.contract;
         let make = |node: &Node<'_>| Plain((blueprint.make)(node, arguments));

@@ -105,6 +105,20 @@ pub struct TrialResult {
     // The fields above are the layout of a journal's rows, so the journal stores this one apart.
     #[serde(skip)]
     pub meters: Option<Box<Readings>>,
+    /// What all the other schedules come to, if this trial stands for an exploration.
+    #[serde(skip)]
+    pub extremes: Option<Box<Extremes>>,
+}
+
+/// What an exploration has found out about the election messages of all schedules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extremes {
+    /// Whether it covered every schedule. If not, the other two are `None`.
+    pub is_complete: bool,
+    /// The fewest.
+    pub least: Option<u64>,
+    /// The most, if there is a most.
+    pub most: Option<u64>,
 }
 
 impl TrialResult {

@@ -4,13 +4,14 @@ use ringleader_sim_core::{Context, Node, Port, Process, Tick, Uid, Widths};
 
 use crate::{Algorithm, Assumption, Decision, Formula, Grant, Measure};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Message {
     Challenge(Uid),
     Answer(Uid),
     Elected(Uid),
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Bully {
     uid: Uid,
     /// The ports of the larger nodes, until they have been challenged.
@@ -96,6 +97,7 @@ pub(super) fn algorithm() -> Algorithm<Bully> {
     let text = "m(m-1), starting together, where m nodes are at least as large as the smallest initiator";
     Algorithm::new("bully", |node, _| Bully::new(node))
         .summary("Challenges every larger node; one that hears no answer in time announces to all.")
+        .comparable()
         .assumes(Assumption::Complete)
         .granted(Grant::NeighbourUids)
         .granted(Grant::DelayBound)

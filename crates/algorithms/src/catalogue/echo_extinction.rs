@@ -4,12 +4,13 @@ use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 
 use crate::{Algorithm, Assumption, Decision, Formula, Measure, Promise};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Message {
     Wave(Uid),
     Elected(Uid),
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct EchoExtinction {
     uid: Uid,
     /// The largest wave so far. A node that has joined one no longer starts its own.
@@ -95,6 +96,7 @@ pub(super) fn algorithm() -> Algorithm<EchoExtinction> {
         decided: false,
     })
     .summary("Each initiator starts an echo wave; nodes join larger waves and ignore smaller.")
+    .comparable()
     .assumes(Assumption::TwoWayLinks)
     .uses_every_link()
     .elects(Promise::LargestStarted)

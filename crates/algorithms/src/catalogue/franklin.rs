@@ -7,13 +7,14 @@ use crate::Measure::ElectionMessages;
 use crate::ring::{self, Message};
 use crate::{Algorithm, Assumption, Decision, Formula};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum State {
     Asleep,
     Active,
     Relay,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Franklin {
     uid: Uid,
     state: State,
@@ -40,6 +41,7 @@ impl Franklin {
             self.open_phase(ctx);
         } else {
             self.state = State::Relay;
+            self.waiting = Default::default();
             for (onward, later) in [(Port::PREVIOUS, later_one), (Port::NEXT, later_other)] {
                 if let Some(uid) = later {
                     ctx.send(onward, Message::Token(uid));
@@ -86,6 +88,7 @@ pub(super) fn algorithm() -> Algorithm<Franklin> {
         waiting: Default::default(),
     })
     .summary("Keeps the local maxima, phase by phase, on a two-way ring.")
+    .comparable()
     .assumes(Assumption::TwoWayRing)
     .assumes(Assumption::Fifo)
     .assumes(Assumption::AllStart)

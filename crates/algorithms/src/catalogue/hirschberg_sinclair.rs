@@ -5,12 +5,13 @@ use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 use crate::ring::{self, Message};
 use crate::{Algorithm, Assumption, Decision, Formula, Measure, Number};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Token {
     Probe { uid: Uid, hops_left: u32 },
     Reply { uid: Uid },
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct HirschbergSinclair {
     uid: Uid,
     /// The phases that it has begun.
@@ -92,6 +93,7 @@ pub(super) fn algorithm() -> Algorithm<HirschbergSinclair> {
         returned: 0,
     })
     .summary("Probes 2^phase hops each way; a larger node drops the probe.")
+    .comparable()
     .assumes(Assumption::TwoWayRing)
     .assumes(Assumption::AllStart)
     .ignores_ties()

@@ -10,13 +10,13 @@ use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 use crate::{Algorithm, Assumption, Decision, Formula, Measure, Number, Promise};
 
 /// The candidate with more nodes is stronger, and of equals the one with the larger uid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Strength {
     nodes: u32,
     uid: Uid,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Message {
     /// From a candidate to the node that it wants, which answers with `Result`.
     Attack(Strength),
@@ -31,6 +31,7 @@ pub(super) enum Message {
     Elected(Uid),
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Humblet {
     /// It holds no node until it starts.
     strength: Strength,
@@ -141,6 +142,7 @@ pub(super) fn algorithm() -> Algorithm<Humblet> {
         attacks: VecDeque::new(),
     })
     .summary("Candidates capture nodes one at a time, and the first to hold a majority wins.")
+    .comparable()
     .assumes(Assumption::Complete)
     .assumes(Assumption::Fifo)
     .elects(Promise::Any)

@@ -12,7 +12,7 @@ use crate::{Algorithm, Assumption, Combine, Decision, Formula, Grant, Measure, P
 /// The mean takes time n·(n + K) to compute.
 const MEAN_LIMIT: u64 = 1 << 23;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Token {
     round: u32,
     draw: u32,
@@ -21,6 +21,7 @@ pub(super) struct Token {
     unique: bool,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct ItaiRodeh {
     name: Uid,
     n: u32,
@@ -91,6 +92,7 @@ pub(super) fn algorithm() -> Algorithm<ItaiRodeh> {
         draw: None,
     })
     .summary("Anonymous nodes draw from 1..K, and those tied for the largest draw again.")
+    .comparable()
     .parameter(Parameter::integer("K", 2..=u32::MAX))
     .assumes(Assumption::Ring)
     .assumes(Assumption::Fifo)

@@ -7,6 +7,7 @@ use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 use crate::ring::{self, Message};
 use crate::{Algorithm, Assumption, Decision, Formula, Measure};
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct KorachRotemSantoro {
     uid: Uid,
     /// The largest uid that it has seen, its own included.
@@ -61,6 +62,7 @@ pub(super) fn algorithm() -> Algorithm<KorachRotemSantoro> {
         has_started: false,
     })
     .summary("Sends each uid in a random direction; a node forwards only the largest that it has seen.")
+    .comparable()
     .assumes(Assumption::TwoWayRing)
     .assumes(Assumption::AllStart)
     .needs_no_orientation()

@@ -5,6 +5,7 @@ use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 use crate::ring::{self, Message};
 use crate::{Algorithm, Assumption, Decision, Formula, Measure, Promise};
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct LeLann {
     uid: Uid,
     /// Only a node that has seen no token may start, so FIFO links bring every other token to it
@@ -50,6 +51,7 @@ impl Process for LeLann {
 pub(super) fn algorithm() -> Algorithm<LeLann> {
     Algorithm::new("le-lann", |node, _| LeLann { uid: node.uid(), may_start: true, beaten: false })
         .summary("Every initiator's uid makes a full lap.")
+        .comparable()
         .assumes(Assumption::Ring)
         .assumes(Assumption::Fifo)
         .elects(Promise::LargestStarted)

@@ -8,7 +8,7 @@ use crate::Measure::ElectionMessages;
 use crate::ring::Message;
 use crate::{Algorithm, Assumption, Decision, Formula};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum State {
     Asleep,
     /// It has sent its value, and awaits the nearest active node's.
@@ -23,6 +23,7 @@ enum State {
     Announcer,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Peterson {
     uid: Uid,
     state: State,
@@ -84,6 +85,7 @@ impl Process for Peterson {
 pub(super) fn algorithm() -> Algorithm<Peterson> {
     Algorithm::new("peterson", |node, _| Peterson { uid: node.uid(), state: State::Asleep })
         .summary("Keeps the local maxima, phase by phase, on a one-way ring.")
+        .comparable()
         .assumes(Assumption::Ring)
         .assumes(Assumption::Fifo)
         .assumes(Assumption::AllStart)

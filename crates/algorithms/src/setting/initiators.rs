@@ -114,6 +114,8 @@ pub enum Start {
     Staggered(Tick),
     /// Each at a uniform tick in this range.
     Uniform(Tick, Tick),
+    /// Each at any moment of a schedule.
+    Any,
 }
 
 impl Start {
@@ -123,6 +125,7 @@ impl Start {
             Self::Together => true,
             Self::Staggered(gap) => gap == 0,
             Self::Uniform(a, b) => a == b,
+            Self::Any => false,
         }
     }
 
@@ -131,7 +134,7 @@ impl Start {
         let mut stream = Stream::new(seed, Purpose::Starts);
         starts.clear();
         starts.extend(initiators.iter().zip(0u64..).map(|(&node, i)| match self {
-            Self::Together => (0, node),
+            Self::Together | Self::Any => (0, node),
             Self::Staggered(gap) => (i.saturating_mul(gap), node),
             Self::Uniform(a, b) => (stream.between(a, b), node),
         }));
@@ -144,12 +147,14 @@ impl Spelled for Start {
         ("together", "all at tick 0"),
         ("staggered(gap)", "the i-th initiator at tick i*gap, from 0"),
         ("uniform(a,b)", "each at a random tick from a to b"),
+        ("any", "each at any moment, for explored or searched schedules"),
     ];
 
     fn parse(text: &str) -> Result<Self, Invalid> {
         let call = Call::of::<Self>(text)?;
         match call.name {
             "together" => Ok(Self::Together),
+            "any" => Ok(Self::Any),
             "staggered" => integer(call.arguments[0]).map(Self::Staggered),
             "uniform" => call.range().map(|(a, b)| Self::Uniform(a, b)),
             _ => call.has_no_arm(),
@@ -161,6 +166,7 @@ impl fmt::Display for Start {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Together => f.write_str("together"),
+            Self::Any => f.write_str("any"),
             Self::Staggered(gap) => write!(f, "staggered({gap})"),
             Self::Uniform(a, b) => write!(f, "uniform({a},{b})"),
         }

@@ -10,7 +10,9 @@ mod uids;
 use std::fmt;
 use std::sync::Arc;
 
-use ringleader_sim_core::internal::{Call, DELAY_QUANTILE, Form, Spelled, integer, ticks};
+use ringleader_sim_core::internal::{
+    Call, DELAY_QUANTILE, Form, Schedule, Spelled, Starting, integer, ticks,
+};
 use ringleader_sim_core::{Delay, DelayPer, Invalid, Network, Order, Tick, Topology};
 
 pub use elects::Elects;
@@ -143,6 +145,9 @@ pub struct Setting {
     pub meters: bool,
     /// Whether a complete network stores its links from the first trial on. It changes no result.
     pub stores_every_link: bool,
+    /// The order of events, if that is chosen outright and delays play no part. An exploration or a
+    /// search of schedules has the empty one here, and puts its own in each arrangement.
+    pub schedule: Option<Schedule>,
 }
 
 impl Setting {
@@ -168,6 +173,7 @@ impl Setting {
             elects: Elects::Declared,
             meters: false,
             stores_every_link: false,
+            schedule: None,
         }
     }
 
@@ -204,11 +210,21 @@ impl Setting {
     /// Whether rounds keep in step by themselves, and so need no synchronizer.
     pub(crate) fn keeps_rounds_in_step(&self) -> bool {
         let all_start_at_zero = match self.start {
-            Start::Together => true,
+            Start::Together | Start::Any => true,
             Start::Staggered(_) => self.starts_together(),
             Start::Uniform(_, latest) => latest == 0,
         };
-        all_start_at_zero && self.delay.constant().is_some()
+        all_start_at_zero && (self.delay.constant().is_some() || self.has_schedules())
+    }
+
+    /// Whether its trials follow schedules, and have no time.
+    pub fn has_schedules(&self) -> bool {
+        self.schedule.is_some()
+    }
+
+    /// When the initiators of a schedule start.
+    pub(crate) fn starting(&self) -> Starting {
+        if self.start == Start::Any { Starting::AnyMoment } else { Starting::Together }
     }
 
     /// Whether each trial numbers its ports anew. A one-way ring has only one at each node.
@@ -243,7 +259,7 @@ impl Setting {
             return 0.0;
         }
         let last_start = match self.start {
-            Start::Together => 0.0,
+            Start::Together | Start::Any => 0.0,
             Start::Staggered(gap) => gap as f64 * f64::from(self.k),
             Start::Uniform(_, latest) => latest as f64,
         };

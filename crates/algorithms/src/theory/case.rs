@@ -143,9 +143,10 @@ impl<'a> Case<'a> {
         if let Start::Staggered(gap) = self.setting.start { Some(gap) } else { None }
     }
 
-    /// The distribution of link delays.
+    /// The distribution of link delays. In a schedule a message may take any time, as it may under an
+    /// exponential delay, so that is what this gives.
     pub fn delay(&self) -> Delay {
-        self.setting.delay
+        if self.setting.has_schedules() { Delay::Exponential(1.0) } else { self.setting.delay }
     }
 
     /// Whether links are `fifo`.

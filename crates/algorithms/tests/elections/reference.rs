@@ -10,7 +10,7 @@ use crate::{algorithm, distribution, moment, run, value};
 fn chang_roberts_runs_match_the_independent_model() {
     for &(uids, initiators, gap, endings) in CHANG_ROBERTS_RUNS {
         let (uid_rule, initiator_rule) =
-            Arrangement { uids: uids.to_vec(), initiators: initiators.to_vec() }.rules();
+            Arrangement { uids: uids.to_vec(), initiators: initiators.to_vec(), schedule: None }.rules();
         let setting = Setting {
             k: initiators.len() as u32,
             uids: uid_rule,
@@ -51,7 +51,7 @@ fn floodmax_runs_match_the_independent_model_under_any_delay() {
         for delay in ["constant(1)", "exponential(20)"] {
             let setting = Setting {
                 layout: Layout::Given(Arc::new(Network::from_edges(n, edges, &[], false))),
-                uids: Arrangement { uids: uids.to_vec(), initiators: Vec::new() }.rules().0,
+                uids: Arrangement { uids: uids.to_vec(), ..Arrangement::default() }.rules().0,
                 delay: value(delay),
                 ..Setting::new(Topology::Path, n)
             };

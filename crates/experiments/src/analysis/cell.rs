@@ -10,6 +10,7 @@ use super::chart_data::{CellSummary, ChartData, ChartTally};
 use super::check::Check;
 use super::enumeration::CostDistribution;
 use super::failure_rate::FailureRateTest;
+use super::formula::{ANY_AMOUNT, Scope};
 use super::law_ratio::{LawRatio, LawRatioTally};
 use super::moments::MomentTest;
 use super::outcomes::{FailedTrial, OutcomeTally};
@@ -68,6 +69,7 @@ pub struct CellAnalyst<'p> {
     charts: Vec<(usize, ChartTally<'p>)>,
     /// Only an enumeration has one.
     cost_distribution: Option<CostDistribution>,
+    scope: Scope,
 }
 
 impl<'p> CellAnalyst<'p> {
@@ -86,6 +88,7 @@ impl<'p> CellAnalyst<'p> {
             law_ratios: claims.iter().map(|claim| LawRatioTally::new(claim, columns, cell)).collect(),
             charts: charts.iter().map(chart_tally).collect(),
             cost_distribution: None,
+            scope: if cell.mode == Mode::Enumerate { Scope::Cases } else { Scope::Trials },
         }
     }
 
@@ -93,16 +96,32 @@ impl<'p> CellAnalyst<'p> {
     pub fn add_row(&mut self, number: u64, seed: u64, row: &Row) {
         self.columns.read(self.cell, &row.trial, &mut self.measures);
         debug_assert_eq!(self.measures.len(), self.samples.len(), "each column has one sample");
-        match self.cell.mode {
-            Mode::Enumerate => self.add_enumeration(number, seed, row),
-            Mode::Sample | Mode::Search(..) => self.observe(&Observation {
-                row: number,
-                seed,
-                trial: &row.trial,
-                outcome: row.trial.outcome,
-                arrangement: row.found.as_ref(),
-                weight: 1,
-            }),
+        if self.cell.mode == Mode::Enumerate {
+            return self.add_enumeration(number, seed, row);
+        }
+        self.observe(&Observation {
+            row: number,
+            seed,
+            trial: &row.trial,
+            outcome: row.trial.outcome,
+            arrangement: row.found.as_ref(),
+            weight: 1,
+        });
+        if let Some(extremes) = row.trial.extremes.as_deref().filter(|extremes| extremes.is_complete) {
+            self.add_extremes(number, seed, row, extremes.most.is_none());
+        }
+    }
+
+    /// A complete exploration's row also has the least and the most that each arrangement can cost.
+    fn add_extremes(&mut self, number: u64, seed: u64, row: &Row, is_unbounded: bool) {
+        self.scope = Scope::Schedules;
+        let bounded =
+            row.frequencies.iter().map(|frequency| (&frequency.example, frequency.election_messages));
+        let unbounded = row.found.iter().filter(|_| is_unbounded).map(|found| (found, ANY_AMOUNT));
+        let Cell { setting, variant, .. } = self.cell;
+        for (arrangement, messages) in bounded.chain(unbounded) {
+            let case = Case::new(setting, &variant.arguments, seed, Some(&row.trial), Some(arrangement));
+            self.theory.add_extreme(&case, messages, number);
         }
     }
 
@@ -173,9 +192,9 @@ impl<'p> CellAnalyst<'p> {
         let failure_rate_test = self.outcomes.failure_rate_test(self.cell);
         let mut decided_checks = Vec::new();
         if failure_rate_test.is_none() {
-            decided_checks.push(self.outcomes.check(self.cell));
+            decided_checks.push(self.outcomes.check(self.cell, self.scope == Scope::Schedules));
         }
-        decided_checks.extend(self.theory.per_trial_checks());
+        decided_checks.extend(self.theory.per_trial_checks(self.scope));
         let moments = self.theory.moment_checks(&statistics, self.cost_distribution.as_ref());
         decided_checks.extend(moments.decided);
         if let Some(costs) = &self.cost_distribution {

@@ -1,7 +1,7 @@
 //! Compares one formula with every successful trial of a cell.
 
 use ringleader_algorithms::internal::Relation;
-use ringleader_algorithms::{Case, Formula, Number};
+use ringleader_algorithms::{Case, Formula, Measure, Number};
 
 use super::check::{Check, CheckKind, Verdict};
 use crate::base::number::figure;
@@ -17,6 +17,19 @@ enum Prediction {
     /// It has no value in any trial.
     NotApplicable,
 }
+
+/// What a cell's observations are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Trials,
+    /// One example of each cost among all arrangements.
+    Cases,
+    /// The cheapest and the costliest of all schedules.
+    Schedules,
+}
+
+/// The messages of a run, where coins or timers can make it cost any amount.
+pub const ANY_AMOUNT: u64 = u64::MAX;
 
 pub struct FormulaTally<'p> {
     pub formula: &'p Formula,
@@ -72,6 +85,8 @@ impl<'p> FormulaTally<'p> {
             self.missed_trials = self.missed_trials.saturating_add(weight);
             self.missed_examples += 1;
             if self.first_miss.is_none() {
+                let measured =
+                    if measured == ANY_AMOUNT { "any amount".to_owned() } else { measured.to_string() };
                 self.first_miss =
                     Some(format!("row {row} has {measured} against {}", figure(predicted.to_f64())));
             }
@@ -147,7 +162,7 @@ impl<'p> FormulaTally<'p> {
     }
 
     /// The check of an exact formula or a bound. `None` for other formulas, or if it never applied.
-    pub fn per_trial_check(&self, is_enumeration: bool) -> Option<Check> {
+    pub fn per_trial_check(&self, scope: Scope) -> Option<Check> {
         let mean_prediction = self.mean_prediction()?;
         let (kind, relation, observed) = match self.formula.relation() {
             Relation::Exactly => (CheckKind::Exact, "exactly", self.measured_sum / self.trials as f64),
@@ -159,11 +174,15 @@ impl<'p> FormulaTally<'p> {
             Some(value) => figure(value.to_f64()),
             None => "the formula's value".to_owned(),
         };
-        let Compared { count, misses, in_words } = self.compared(is_enumeration);
+        let Compared { count, misses, in_words } = self.compared(scope);
         let evidence = if mean_prediction.is_nan() {
             "The formula panicked, or gave no number.".to_owned()
         } else if let Some(first) = &self.first_miss {
-            format!("{misses} of {in_words} should have had {relation} {target} and did not; {first}.")
+            if scope == Scope::Schedules {
+                format!("Every schedule should have had {relation} {target}, but {first}.")
+            } else {
+                format!("{misses} of {in_words} should have had {relation} {target} and did not; {first}.")
+            }
         } else if kind == CheckKind::Bound && self.constant().is_some() {
             format!("{in_words} had {relation} {target}; the closest had {}.", figure(observed))
         } else {
@@ -178,7 +197,25 @@ impl<'p> FormulaTally<'p> {
         })
     }
 
-    fn compared(&self, is_enumeration: bool) -> Compared {
+    /// Whether it speaks of the election messages, which are what enumerations and explorations count.
+    pub fn is_about_cost(&self) -> bool {
+        self.formula.measure() == Measure::ElectionMessages
+    }
+
+    fn compared(&self, scope: Scope) -> Compared {
+        if scope == Scope::Schedules {
+            let in_words = match self.constant() {
+                _ if !self.is_about_cost() => "The one schedule that the row holds",
+                Some(_) => "Every schedule",
+                None => "The cheapest and costliest schedules, on one arrangement of each cost,",
+            };
+            return Compared {
+                count: self.examples,
+                misses: self.missed_examples,
+                in_words: in_words.into(),
+            };
+        }
+        let is_enumeration = scope == Scope::Cases;
         // An enumeration keeps one arrangement of each cost, so a formula that reads the arrangement
         // was compared with those examples only.
         if is_enumeration && self.constant().is_none() {

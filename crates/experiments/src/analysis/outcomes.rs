@@ -11,8 +11,8 @@ use super::failure_rate::FailureRateTest;
 use super::sample::{Coverage, Estimate};
 use crate::base::number::percent;
 use crate::base::text::counted;
-use crate::config::Mode;
-use crate::plan::{Cell, FAILED};
+use crate::config::{Goal, Mode};
+use crate::plan::{Arrangements, Cell, FAILED, search_steps};
 
 /// A failed election, and how to repeat it.
 #[derive(Clone, Debug)]
@@ -78,12 +78,13 @@ impl OutcomeTally {
         // The bound is on breaking the algorithm's own promise, and says nothing of another.
         let broke_another_promise = cell.setting.elects != Elects::Declared
             && self.failures_by_outcome.contains_key(&Outcome::WrongLeader);
-        if !all_may_be_bad_luck || broke_another_promise || cell.may_fail() || cell.mode == Mode::Enumerate {
+        let is_no_sample = cell.mode == Mode::Enumerate || cell.mode.seeks_failure();
+        if !all_may_be_bad_luck || broke_another_promise || cell.may_fail() || is_no_sample {
             return None;
         }
         let case = Case::new(&cell.setting, &cell.variant.arguments, cell.seed(0), None, None);
         Some(FailureRateTest {
-            blank: self.check(cell),
+            blank: self.check(cell, false),
             failures: self.failures(),
             bound: bound.value(&case),
             bound_text: bound.text.clone(),
@@ -91,10 +92,21 @@ impl OutcomeTally {
         })
     }
 
-    /// Passes if no election failed, or if the cell breaks an assumption on purpose.
-    pub fn check(&self, cell: &Cell) -> Check {
+    /// Passes if no election failed, or if the cell breaks an assumption on purpose. An exploration that
+    /// found no failure must also have covered `every_schedule`.
+    pub fn check(&self, cell: &Cell, every_schedule: bool) -> Check {
         let share = self.failed_share(Coverage::of(cell.mode));
-        let evidence = if cell.may_fail() {
+        let is_unproved = cell.mode.explores() && self.failures() == 0 && !every_schedule;
+        let evidence = if is_unproved {
+            "No failure was found, but not every schedule was covered, so nothing is proved.".to_owned()
+        } else if cell.mode.seeks_failure() && self.failures() == 0 {
+            self.describe_success(cell)
+        } else if cell.may_fail() && cell.mode.explores() {
+            format!(
+                "Beyond the assumptions, a schedule ends in {}.",
+                self.failures_by_outcome.keys().join("")
+            )
+        } else if cell.may_fail() {
             self.describe_expected_failures(share)
         } else if let Some(first) = &self.first_failure {
             self.describe_unexpected_failures(cell, first)
@@ -105,7 +117,11 @@ impl OutcomeTally {
         let statement = if is_implicit { "one leader" } else { "one leader, known to all" };
         Check {
             kind: CheckKind::Election,
-            verdict: Verdict::of(self.failures() == 0 || cell.may_fail()),
+            verdict: if is_unproved {
+                Verdict::Inconclusive
+            } else {
+                Verdict::of(self.failures() == 0 || cell.may_fail())
+            },
             measure: FAILED.to_owned(),
             statement: statement.to_owned(),
             trials: self.trials,
@@ -143,11 +159,21 @@ impl OutcomeTally {
 
     fn describe_success(&self, cell: &Cell) -> String {
         let elections = counted(self.trials, "election");
-        let mut text = format!("{elections} ended with one agreed leader, the one promised.");
-        if cell.mode == Mode::Enumerate {
-            text += " Each case had one schedule, the one that its fixed delays give.";
+        let ended = format!("{elections} ended with one agreed leader, the one promised.");
+        match cell.mode {
+            Mode::Sample | Mode::Search(Goal::Worst | Goal::Best, _) => ended,
+            Mode::Enumerate => ended + " Each case had one schedule, the one that its fixed delays give.",
+            Mode::Search(Goal::Failure, steps) => {
+                let runs = counted(search_steps(steps, cell).saturating_mul(self.trials), "run");
+                format!("No failure was found in {runs}. That is no proof.")
+            }
+            Mode::Explore(_) => {
+                let arrangements = counted(Arrangements::of(cell, false).count() as u64, "arrangement");
+                format!(
+                    "Every schedule of {arrangements} that ends does so with one agreed leader, the one promised."
+                )
+            }
         }
-        text
     }
 
     /// Each way of failing with its count, as in "3 disagreement, 1 event-limit".

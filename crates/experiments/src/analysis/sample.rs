@@ -22,7 +22,7 @@ impl Coverage {
     pub fn of(mode: Mode) -> Self {
         match mode {
             Mode::Sample | Mode::Search(..) => Self::Sample,
-            Mode::Enumerate => Self::Population,
+            Mode::Enumerate | Mode::Explore(_) => Self::Population,
         }
     }
 }

@@ -6,7 +6,7 @@ use ringleader_algorithms::{Case, Measure};
 
 use super::check::{Check, CheckKind, Verdict};
 use super::enumeration::CostDistribution;
-use super::formula::FormulaTally;
+use super::formula::{FormulaTally, Scope};
 use super::moments::{Moment, MomentTest};
 use super::sample::Statistics;
 use crate::config::Mode;
@@ -60,9 +60,16 @@ impl<'p> CellTheory<'p> {
         }
     }
 
+    /// Compares with the formulas for its election messages an extreme run that an exploration has found.
+    pub fn add_extreme(&mut self, case: &Case<'_>, messages: u64, row: u64) {
+        for tally in self.formulas.iter_mut().filter(|tally| tally.is_about_cost()) {
+            tally.add(case, Some(messages), row, 1);
+        }
+    }
+
     /// A search picks extreme trials on purpose, so no mean, variance or distribution describes them.
     fn is_search(&self) -> bool {
-        matches!(self.cell.mode, Mode::Search(..))
+        matches!(self.cell.mode, Mode::Search(..) | Mode::Explore(_))
     }
 
     fn formulas_for(&self, column: usize, relation: Relation) -> impl Iterator<Item = &FormulaTally<'p>> {
@@ -100,9 +107,8 @@ impl<'p> CellTheory<'p> {
     }
 
     /// The checks of the exact formulas and the bounds, which every single trial must meet.
-    pub fn per_trial_checks(&self) -> impl Iterator<Item = Check> {
-        let is_enumeration = self.cell.mode == Mode::Enumerate;
-        self.formulas.iter().filter_map(move |tally| tally.per_trial_check(is_enumeration))
+    pub fn per_trial_checks(&self, scope: Scope) -> impl Iterator<Item = Check> {
+        self.formulas.iter().filter_map(move |tally| tally.per_trial_check(scope))
     }
 
     /// An enumeration has `costs`, and its moments must equal the theory's. A sample's are tested.

@@ -23,6 +23,11 @@ pub const EXPRESSION_DEPTH: usize = 32;
 pub const ENUMERATED_CASES: u64 = 10_000_000_000;
 /// Arrangements that one search simulates.
 pub const SEARCH_STEPS: u64 = 10_000_000_000;
+/// Nodes of an election whose schedules are explored.
+pub const EXPLORED_NODES: u32 = 1000;
+/// States that one exploration visits, unless it is told otherwise, and at the most.
+pub const DEFAULT_STATES: u64 = 100_000_000;
+pub const STATES: u64 = 2_000_000_000;
 /// Shards of an experiment.
 pub const SHARDS: u32 = 10_000;
 /// Algorithms of a sweep among which every pair is compared. More are not refused, but each is then

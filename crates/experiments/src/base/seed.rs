@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use ringleader_sim_core::Invalid;
+use ringleader_sim_core::internal::scramble;
 
 /// 64 bits, written as `x` and 16 hexadecimal digits so that spreadsheets and R keep them whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +47,7 @@ impl FromStr for Hex {
 
 /// One step of SplitMix64.
 fn mix(x: u64) -> u64 {
-    let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
+    scramble(x.wrapping_add(0x9e37_79b9_7f4a_7c15))
 }
 
 /// The seed of a trial. It depends on nothing else, so editing a grid changes no other row, and

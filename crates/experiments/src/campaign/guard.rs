@@ -10,7 +10,7 @@ use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::base::text::{self, counted, shortened};
 use crate::plan::Plan;
-use crate::report::REPORT;
+use crate::report::{REPORT, counterexamples};
 use crate::store::{Folder, MANIFEST, Manifest, SOURCE, Stored, Table, row_tables, table_names};
 
 /// Of the `held` repetitions, each with its cell's identity: how many `plan` would not produce.
@@ -97,10 +97,10 @@ pub fn check_columns(
 
 /// The files that a result of `plan` may have, besides tables for a paper.
 pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
-    let charts = plan
-        .charts
-        .iter()
-        .flat_map(|chart| ["png", "svg"].map(|ending| format!("{}.{ending}", chart.name)))
+    let pictures =
+        plan.charts.iter().map(|chart| chart.name.clone()).chain(counterexamples::possible_names(plan));
+    let charts = pictures
+        .flat_map(|name| ["png", "svg"].map(|ending| format!("{name}.{ending}")))
         .chain([REPORT.into()]);
     let derived = analysis_tables(plan).into_iter().map(|(name, _)| name);
     let fixed = table_names(plan).into_iter().chain([SOURCE]).chain(derived).map(String::from);

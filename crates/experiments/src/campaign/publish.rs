@@ -80,12 +80,15 @@ fn stage_charts_and_report(
         .into_par_iter()
         .map(|chart| chart::svg(plan, chart, &findings.cells))
         .collect();
-    let pngs: Vec<Vec<u8>> = svgs.par_iter().map(|svg| chart::png(svg)).collect::<Result<_>>()?;
-    for (index, chart) in plan.charts.iter().enumerate() {
-        staging.write(&format!("{}.png", chart.name), &pngs[index])?;
-        staging.write(&format!("{}.svg", chart.name), &svgs[index])?;
+    let counterexamples = report::counterexamples::smallest(plan, findings);
+    let mut pictures = Vec::from_iter(plan.charts.iter().map(|chart| &chart.name).zip(&svgs));
+    pictures.extend(counterexamples.iter().filter_map(|found| Some((&found.name, found.diagram.as_ref()?))));
+    let pngs: Vec<Vec<u8>> = pictures.par_iter().map(|(_, svg)| chart::png(svg)).collect::<Result<_>>()?;
+    for ((name, svg), png) in pictures.into_iter().zip(pngs) {
+        staging.write(&format!("{name}.png"), png)?;
+        staging.write(&format!("{name}.svg"), svg)?;
     }
-    staging.write(REPORT, report::page(plan, findings, &svgs, program))
+    staging.write(REPORT, report::page(plan, findings, &svgs, &counterexamples, program))
 }
 
 /// What a result's stored rows come to.

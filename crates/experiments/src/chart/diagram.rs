@@ -1,15 +1,20 @@
 //! Chooses what a space-time diagram shows.
 
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 
-use ringleader_sim_core::{NodeId, Tick, Uid};
+use ringleader_algorithms::internal::{Arrangement, Outcome, TrialResult};
+use ringleader_sim_core::{NodeId, Tick, Topology, Uid};
 
 use super::sheet::{self, Scene};
 use crate::base::error::{Result, refuse};
-use crate::trial::{Step, StepKind};
+use crate::config::Key;
+use crate::plan::Cell;
+use crate::trial::{Step, StepKind, trace};
 
 const MOST_NODES: u32 = 64;
 const MOST_MARKS: usize = 3000;
+/// So much is drawn of a schedule that does not end, unless the user chooses a window.
+const STEPS_OF_ENDLESS_RUN: Tick = 40;
 
 /// The part of a run to draw.
 #[derive(Clone, Debug, Default)]
@@ -21,12 +26,15 @@ pub struct Window {
 /// Gathers the steps within a window.
 pub struct Diagram {
     scene: Scene,
+    subject: String,
     /// The tick of the first step for which there was no room.
     overflow: Option<Tick>,
 }
 
 impl Diagram {
-    pub fn new(n: u32, is_ring: bool, window: &Window) -> Result<Self> {
+    pub fn new(cell: &Cell, window: &Window) -> Result<Self> {
+        let n = cell.setting.n;
+        let is_ring = matches!(cell.setting.layout.topology(), Some(Topology::Ring | Topology::TwoWayRing));
         let (first, last) = window.nodes.clone().map_or((0, u64::MAX), RangeInclusive::into_inner);
         if first >= n.into() {
             refuse!("--nodes: there is no node {first}; the nodes are 0 to {}", n - 1);
@@ -46,8 +54,10 @@ impl Diagram {
                 nodes: first..=last,
                 ticks,
                 wraps: is_ring && last - first + 1 == n,
+                time_unit: cell.time_unit(),
                 steps: Vec::new(),
             },
+            subject: cell.describe([Key::Algorithm, Key::Topology, Key::N]),
             overflow: None,
         })
     }
@@ -77,7 +87,21 @@ impl Diagram {
         is_in_time && (is_shown(step.node) || sends_to_shown)
     }
 
-    pub fn svg(&self, title: &str, uids: &[Uid]) -> Result<String> {
+    pub fn svg(mut self, trial: &TrialResult, uids: &[Uid]) -> Result<String> {
+        let mut title = format!("{}: {} election messages", self.subject, trial.election_messages);
+        let is_schedule = self.scene.time_unit == "step";
+        if is_schedule && trial.outcome != Outcome::Elected {
+            title = format!("{}: a schedule that ends in {}", self.subject, trial.outcome);
+        }
+        let has_no_last_tick = *self.scene.ticks.end() == Tick::MAX;
+        if is_schedule && trial.outcome == Outcome::EventLimit && has_no_last_tick && self.overflow.is_some()
+        {
+            let first = *self.scene.ticks.start();
+            self.scene.ticks = first..=first + STEPS_OF_ENDLESS_RUN;
+            self.scene.steps.retain(|step| step.tick <= first + STEPS_OF_ENDLESS_RUN);
+            self.overflow = None;
+            title = format!("{}: {STEPS_OF_ENDLESS_RUN} steps of a schedule that does not end", self.subject);
+        }
         if let Some(tick) = self.overflow {
             let (first_node, first_tick) = (*self.scene.nodes.start(), *self.scene.ticks.start());
             // Suggest eight nodes, and half the time that there was room for.
@@ -88,6 +112,17 @@ impl Diagram {
                 "this run is too large to draw: a diagram holds {MOST_MARKS} arrows and marks; choose a window, such as {offer}"
             );
         }
-        Ok(sheet::draw(&self.scene, title, uids))
+        Ok(sheet::draw(&self.scene, &title, uids))
+    }
+
+    /// The whole of one trial, as SVG.
+    pub fn of_trial(cell: &Cell, seed: u64, found: Option<&Arrangement>) -> Result<String> {
+        let mut diagram = Self::new(cell, &Window::default())?;
+        let mut listen = |step: &Step| {
+            diagram.add(step);
+            ControlFlow::Continue(())
+        };
+        let (trial, _, uids) = trace::run(cell, seed, found, Some(&mut listen));
+        diagram.svg(&trial, &uids)
     }
 }

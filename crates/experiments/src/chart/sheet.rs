@@ -27,6 +27,8 @@ pub struct Scene {
     pub ticks: RangeInclusive<Tick>,
     /// On a whole ring node 0 is drawn again at the foot, so that no arrow has to cross the page.
     pub wraps: bool,
+    /// `tick`, or `step` for a schedule.
+    pub time_unit: &'static str,
     pub steps: Vec<Step>,
 }
 
@@ -155,7 +157,7 @@ impl<'a> Sheet<'a> {
             canvas.text(label, (x, self.bottom + 14.0), LABEL_SIZE, Anchor::Centre, INK);
         }
         canvas.text(
-            "time (ticks)",
+            &format!("time ({}s)", self.scene.time_unit),
             ((self.left + WIDTH - EDGE) / 2.0, self.bottom + 38.0),
             14.5,
             Anchor::Centre,

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::{explore, graph, results, run, setup, sim, slurm};
+use super::{enumerate, explore, graph, results, run, search, setup, sim, slurm};
 use crate::base::limits;
 
 /// Study leader election by discrete-event simulation
@@ -46,10 +46,13 @@ pub enum Command {
     Replay(sim::Replay),
     /// Simulate every arrangement of uids and initiators
     #[command(after_help = example!("enumerate --algorithm chang-roberts --n 7 --k 3"))]
-    Enumerate(explore::Enumerate),
-    /// Look for the costliest or the cheapest arrangement
+    Enumerate(enumerate::Enumerate),
+    /// Prove an election right on every schedule, or show how it goes wrong
+    #[command(after_help = example!("explore --algorithm echo-extinction --topology complete --n 3 --order any"))]
+    Explore(explore::Explore),
+    /// Look for the costliest or the cheapest case, or for one that fails
     #[command(after_help = example!("search --algorithm franklin --topology two-way-ring --n 8 --steps 10000"))]
-    Search(explore::Search),
+    Search(search::Search),
     /// Describe a graph file
     #[command(after_help = example!("graph network.gml --json"))]
     Graph(graph::Describe),

@@ -2,14 +2,17 @@
 
 mod arguments;
 mod console;
+mod enumerate;
 mod explore;
 mod flags;
 mod graph;
+mod inquiry;
 mod list;
 mod progress_bar;
 mod results;
 mod run;
 mod sbatch;
+mod search;
 mod setup;
 mod sim;
 mod slurm;
@@ -75,6 +78,7 @@ impl Cli {
             Command::Sim(sim) => sim.execute(session),
             Command::Replay(replay) => replay.execute(session),
             Command::Enumerate(enumerate) => enumerate.execute(session),
+            Command::Explore(explore) => explore.execute(session),
             Command::Search(search) => search.execute(session),
             Command::Graph(graph) => graph.execute(),
             Command::Slurm(slurm) => slurm.execute(session, arguments.threads),

@@ -35,6 +35,17 @@ impl ProgressBar {
         });
         (Self(bar), options)
     }
+
+    /// A running count of `things`, for a job whose length is unknown.
+    pub fn counter(things: &str) -> Self {
+        let style = ProgressStyle::with_template("{spinner} {human_pos} {msg} in {elapsed}; Ctrl-C stops")
+            .expect("the template is valid");
+        Self(indicatif::ProgressBar::new_spinner().with_style(style).with_message(things.to_owned()))
+    }
+
+    pub fn show(&self, count: u64) {
+        self.0.set_position(count);
+    }
 }
 
 impl Drop for ProgressBar {

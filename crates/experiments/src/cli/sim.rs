@@ -36,7 +36,7 @@ impl Sim {
         let seed = self.flags.seed.0;
         let cell = &plan.cells[0];
         if cell.mode != Mode::Sample {
-            refuse!("--mode: `sim` runs one trial; use the `enumerate` or `search` command");
+            refuse!("--mode: `sim` runs one trial; use the `enumerate`, `explore` or `search` command");
         }
         let Some((trial, notes)) = self.watch.run(cell, seed, None)? else { return Ok(Status::Holds) };
         let row = Row { trial, found: None, frequencies: Vec::new() };
@@ -89,9 +89,11 @@ impl Replay {
             );
         };
         let seed = kept.cell.seed(kept.repetition);
-        let Some((trial, notes)) = self.watch.run(kept.cell, seed, kept.row.found.as_ref())? else {
+        let Some((mut trial, notes)) = self.watch.run(kept.cell, seed, kept.row.found.as_ref())? else {
             return Ok(Status::Holds);
         };
+        // One run cannot confirm what an exploration found of all the others; `verify` does that.
+        trial.extremes.clone_from(&kept.row.trial.extremes);
         let fresh = Row { trial, ..kept.row.clone() };
         say(describe(&stored.plan, kept.cell, kept.repetition, seed, &fresh, &notes, self.json))?;
 

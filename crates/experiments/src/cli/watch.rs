@@ -8,16 +8,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use ringleader_algorithms::internal::{Arrangement, TrialNotes, TrialResult};
 use ringleader_sim_core::internal::integer;
-use ringleader_sim_core::{Invalid, Topology, Traffic, Uid};
+use ringleader_sim_core::{Invalid, Traffic, Uid};
 
 use super::console::unless_closed;
 use crate::base::error::{At, Result, refuse};
 use crate::base::text::{inert, write_whole};
 use crate::chart::{self, Diagram, Window};
-use crate::config::Key;
 use crate::plan::Cell;
-use crate::trial::Step;
 use crate::trial::trace::{self, Listener};
+use crate::trial::{Step, check_fit};
 
 const TRACE_COLUMNS: [&str; 9] =
     ["tick", "node", "uid", "event", "peer", "traffic", "arrival", "carried_uid", "detail"];
@@ -94,7 +93,7 @@ impl WatchFlags {
 
         let mut listen = |step: &Step| {
             if self.events && printed.is_ok() {
-                printed = writeln!(stdout, "{step}");
+                printed = writeln!(stdout, "{}", step.line(cell.time_unit()));
             }
             if let Some(trace_file) = &mut trace_file {
                 trace_file.add(step);
@@ -113,12 +112,12 @@ impl WatchFlags {
         if was_stopped {
             return Ok(None);
         }
+        check_fit(cell, &notes)?;
         if let Some(trace_file) = trace_file {
             trace_file.finish()?;
         }
         if let Some(diagram) = diagram {
-            let subject = cell.describe([Key::Algorithm, Key::Topology, Key::N]);
-            diagram.write(&format!("{subject}: {} election messages", trial.election_messages), &uids)?;
+            diagram.write(&trial, &uids)?;
         }
         Ok(Some((trial, notes)))
     }
@@ -168,13 +167,12 @@ impl<'a> DiagramFile<'a> {
         if extension != "png" && extension != "svg" {
             refuse!("--diagram: the file's name must end in .png or .svg");
         }
-        let is_ring = matches!(cell.setting.layout.topology(), Some(Topology::Ring | Topology::TwoWayRing));
-        let diagram = Diagram::new(cell.setting.n, is_ring, window)?;
+        let diagram = Diagram::new(cell, window)?;
         Ok(Self { path, is_png: extension == "png", diagram })
     }
 
-    fn write(self, title: &str, uids: &[Uid]) -> Result<()> {
-        let svg = self.diagram.svg(title, uids)?;
+    fn write(self, trial: &TrialResult, uids: &[Uid]) -> Result<()> {
+        let svg = self.diagram.svg(trial, uids)?;
         let bytes = if self.is_png { chart::png(&svg)? } else { svg.into_bytes() };
         write_whole(self.path, &bytes, true).at_path(self.path)
     }

@@ -1,17 +1,17 @@
 //! One combination of a sweep's values, before it is checked and made a cell.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use ringleader_algorithms::internal::{Setting, Variant};
-use ringleader_sim_core::internal::{Call, Form, Spelled, integer, real};
-use ringleader_sim_core::{Invalid, Topology, spell_words};
+use ringleader_sim_core::internal::{integer, real};
+use ringleader_sim_core::{Invalid, Topology};
 
+use super::mode::{Mode, SearchOver};
 use super::range::Range;
 use crate::base::expression::Expression;
 use crate::base::format::Format;
-use crate::base::{limits, number};
+use crate::base::number;
 use crate::graph::{Component, Direction, GraphFormat, Weighting};
 
 /// The typed values of a sweep's keys. Each key sets one field.
@@ -30,6 +30,7 @@ pub struct Draft {
     pub graph_format: GraphFormat,
     pub beyond_assumptions: bool,
     pub mode: Mode,
+    pub search_over: SearchOver,
 }
 
 impl Draft {
@@ -49,6 +50,7 @@ impl Draft {
             graph_format: GraphFormat::Auto,
             beyond_assumptions: false,
             mode: Mode::Sample,
+            search_over: SearchOver::Auto,
         }
     }
 }
@@ -111,62 +113,5 @@ impl Count {
             counts.push(value as u64);
         }
         Ok(counts)
-    }
-}
-
-/// Whether a search wants the most election messages or the fewest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    Worst,
-    Best,
-}
-
-spell_words!(Goal {
-    Worst => ("worst", "the most election messages"),
-    Best => ("best", "the fewest"),
-});
-
-/// How a cell's trials choose their uids and initiators.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Sample,
-    Enumerate,
-    /// With the number of steps, if it is given.
-    Search(Goal, Option<u64>),
-}
-
-impl Spelled for Mode {
-    const FORMS: &'static [Form] = &[
-        ("sample", "each trial draws from its seed"),
-        ("enumerate", "one row a cell, with every arrangement in distributions.csv"),
-        ("search(goal)", "each trial searches for the `worst` or `best` arrangement"),
-        ("search(goal,steps)", "the same, simulating so many arrangements"),
-    ];
-
-    fn parse(text: &str) -> Result<Self, Invalid> {
-        let call = Call::of::<Self>(text)?;
-        let steps = call.arguments.get(1).map(|steps| integer(steps)).transpose()?;
-        match call.name {
-            "sample" => Ok(Self::Sample),
-            "enumerate" => Ok(Self::Enumerate),
-            "search" => {
-                if steps.is_some_and(|steps| !(1..=limits::SEARCH_STEPS).contains(&steps)) {
-                    return Err(Invalid::new(format!("a search takes 1 to {} steps", limits::SEARCH_STEPS)));
-                }
-                Ok(Self::Search(Goal::parse(call.arguments[0])?, steps))
-            }
-            other => unreachable!("`{other}` is not one of the forms"),
-        }
-    }
-}
-
-impl fmt::Display for Mode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Sample => f.write_str("sample"),
-            Self::Enumerate => f.write_str("enumerate"),
-            Self::Search(goal, None) => write!(f, "search({goal})"),
-            Self::Search(goal, Some(steps)) => write!(f, "search({goal},{steps})"),
-        }
     }
 }

@@ -4,10 +4,10 @@ use ringleader_algorithms::internal::{
     Crash, CrashTime, DiameterBound, Elects, PortOrder, Start, TimeoutGrowth,
 };
 use ringleader_algorithms::{Initiators, Uids};
-use ringleader_sim_core::internal::{Form, Spelled, fold};
+use ringleader_sim_core::internal::{Form, Schedule, Spelled, fold};
 use ringleader_sim_core::{Delay, DelayPer, Order, Topology};
 
-use super::draft::Mode;
+use super::mode::{Mode, SearchOver};
 use crate::graph::{Component, Direction, GraphFormat};
 
 /// Far above any correct run. `hops` is n, or a larger fixed `diameter_bound`, and `beats` is an
@@ -83,7 +83,7 @@ keys! {
     SettlingTime: "settling_time", "auto", "Ticks that agreement must last to count as established";
     EventLimit: "event_limit", DEFAULT_EVENT_LIMIT, "The trial's budget of events";
     BeyondAssumptions: "beyond_assumptions", "false", "Whether to run outside the algorithm's assumptions";
-    Mode: "mode", "sample", "How trials choose their uids and initiators";
+    Mode: "mode", "sample", "How trials choose their uids, initiators and schedules";
     // The keys below are optional: see `Key::is_optional`.
     PendingLimit: "pending_limit", DEFAULT_PENDING_LIMIT, "The trial's budget of events that wait at one time";
     TimeoutGrowth: "timeout_growth", "double", "What becomes of the heartbeat timeout when a live leader is replaced";
@@ -92,6 +92,8 @@ keys! {
     Ports: "ports", "ordered", "How each node's ports are numbered";
     Meters: "meters", "false", "Whether to measure bits, max_load and causal_depth";
     Elects: "elects", "declared", "Whom a trial must elect";
+    SearchOver: "search_over", "auto", "What a search varies";
+    Schedule: "schedule", "none", "One order of events, in place of delays";
 }
 
 const FILE_FORM: Form = ("file(PATH)", "GML, GraphML, JSON or a table; a pattern gives a cell per file");
@@ -125,6 +127,8 @@ impl Key {
             Self::Crash => Crash::FORMS.into(),
             Self::CrashTime => CrashTime::FORMS.into(),
             Self::Mode => Mode::FORMS.into(),
+            Self::SearchOver => SearchOver::FORMS.into(),
+            Self::Schedule => [&[("none", "delays decide the order")], Schedule::FORMS].concat(),
             Self::TimeoutGrowth => TimeoutGrowth::FORMS.into(),
             Self::Algorithm
             | Self::N

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use ringleader_algorithms::internal::Catalogue;
-use ringleader_sim_core::internal::{Call, Spelled, fold, integer, real};
+use ringleader_sim_core::internal::{Call, Schedule, Spelled, fold, integer, real};
 use ringleader_sim_core::{Delay, Invalid, Tick, Topology};
 
 use super::draft::{Count, Draft, GraphFile, NetworkSource};
@@ -107,6 +107,11 @@ impl Key {
             }
             Self::BeyondAssumptions => switch(text, |draft, value| draft.beyond_assumptions = value),
             Self::Mode => named_form(text, |draft, value| draft.mode = value),
+            Self::SearchOver => named_form(text, |draft, value| draft.search_over = value),
+            Self::Schedule if fold(text) == "none" => {
+                Ok(ParsedValue::new("none", None, |draft, none| draft.setting.schedule = none))
+            }
+            Self::Schedule => named_form(text, |draft, value: Schedule| draft.setting.schedule = Some(value)),
             Self::TimeoutGrowth => {
                 named_form(text, |draft, value| draft.setting.faults.timeout_growth = value)
             }

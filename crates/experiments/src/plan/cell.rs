@@ -9,7 +9,7 @@ use ringleader_algorithms::{Grant, Initiators};
 
 use crate::base::seed::{Hex, trial_seed};
 use crate::base::text::{shell_word, shortened};
-use crate::config::{Key, Mode};
+use crate::config::{Key, Mode, SearchOver};
 
 /// One value for every parameter. Its trials differ only in their seeds.
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub struct Cell {
     pub variant: Variant,
     pub setting: Setting,
     pub mode: Mode,
+    /// What its search varies. It is never `Auto`.
+    pub search_over: SearchOver,
     pub repetitions: u64,
     pub beyond_assumptions: bool,
     /// An assumption that it may break.
@@ -81,9 +83,29 @@ impl Cell {
         matches!(&self.setting.faults.crash, Crash::Nodes(nodes) if nodes.len() > 1)
     }
 
+    /// Whether its rows hold a schedule that was explored or searched for.
+    pub fn finds_schedules(&self) -> bool {
+        self.mode != Mode::Sample && self.setting.has_schedules()
+    }
+
+    /// What its trials' time is counted in.
+    pub fn time_unit(&self) -> &'static str {
+        if self.setting.has_schedules() && !self.variant.definition.in_rounds { "step" } else { "tick" }
+    }
+
+    /// The same cell with other nodes and initiators, to name and repeat a failure that was shrunk.
+    pub fn resized(&self, setting: Setting) -> Self {
+        let mut values = self.values.clone();
+        values[Key::N as usize] = setting.n.to_string().into();
+        values[Key::K as usize] = setting.k.to_string().into();
+        values[Key::Uids as usize] = setting.uids.to_string().into();
+        values[Key::Initiators as usize] = setting.initiators.to_string().into();
+        Self { values, breach: self.variant.definition.breach(&setting), setting, ..self.clone() }
+    }
+
     /// Whether its trials may differ from one another. Finding out may take one trial.
     pub fn is_random(&self) -> bool {
-        self.has_random_setting() || self.tosses_coins()
+        !self.mode.explores() && (self.has_random_setting() || self.tosses_coins())
     }
 
     /// Runs a trial, to see whether the algorithm draws random numbers.
@@ -171,8 +193,13 @@ impl Cell {
         {
             return Some(initiators.to_string());
         }
+        if key == Key::Schedule
+            && let Some(schedule) = found.and_then(|found| found.schedule.as_ref())
+        {
+            return Some(schedule.to_string());
+        }
         // `sim` runs one arrangement, whatever mode found it.
-        if key == Key::Mode {
+        if key == Key::Mode || key == Key::SearchOver {
             return None;
         }
         let value = self.value(key);

@@ -4,11 +4,11 @@ use ringleader_algorithms::Uids;
 use ringleader_algorithms::internal::{Crash, Culprit, Setting};
 use ringleader_sim_core::Topology;
 
-use super::arrangements;
 use super::cell::Cell;
 use super::combination::Combination;
+use super::{arrangements, schedules};
 use crate::base::error::{Result, refuse};
-use crate::config::{Key, Sweep};
+use crate::config::{Key, Mode, Sweep};
 
 /// What to do with a cell that may break its algorithm's assumptions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,7 @@ enum Prerequisite {
     AnyCrash,
     CrashOfListedNodes,
     GraphFile,
+    Search,
 }
 
 impl Prerequisite {
@@ -40,16 +41,19 @@ impl Prerequisite {
             Some(Self::AnyCrash)
         } else if matches!(key, Key::Direction | Key::Component | Key::GraphFormat) {
             Some(Self::GraphFile)
+        } else if key == Key::SearchOver {
+            Some(Self::Search)
         } else {
             None
         }
     }
 
-    fn is_met(self, setting: &Setting) -> bool {
+    fn is_met(self, setting: &Setting, mode: Mode) -> bool {
         match self {
             Self::AnyCrash => setting.faults.crash != Crash::None,
             Self::CrashOfListedNodes => matches!(setting.faults.crash, Crash::Nodes(_)),
             Self::GraphFile => setting.layout.topology().is_none(),
+            Self::Search => matches!(mode, Mode::Search(..)),
         }
     }
 
@@ -58,13 +62,14 @@ impl Prerequisite {
             Self::AnyCrash => "a `crash`",
             Self::CrashOfListedNodes => "crash = \"nodes(...)\"",
             Self::GraphFile => "a graph file",
+            Self::Search => "a search",
         }
     }
 }
 
 /// Whether `key` makes any difference to a cell with this setting.
-pub fn applies(key: Key, setting: &Setting) -> bool {
-    Prerequisite::of(key).is_none_or(|prerequisite| prerequisite.is_met(setting))
+pub fn applies(key: Key, setting: &Setting, mode: Mode) -> bool {
+    Prerequisite::of(key).is_none_or(|prerequisite| prerequisite.is_met(setting, mode))
 }
 
 /// Refuses a sweep that has no cells, or a value that none of its cells uses.
@@ -95,7 +100,7 @@ pub fn check_sweep(sweep: &Sweep, cells: &[Cell], in_use: &SizesInUse) -> Result
 
 fn check_applies_somewhere(key: Key, sweep: &Sweep, cells: &[Cell]) -> Result<()> {
     let Some(prerequisite) = Prerequisite::of(key) else { return Ok(()) };
-    if cells.iter().any(|cell| prerequisite.is_met(&cell.setting)) {
+    if cells.iter().any(|cell| prerequisite.is_met(&cell.setting, cell.mode)) {
         return Ok(());
     }
     let changed = sweep.choices(key).iter().find(|choice| &*choice.text != key.default());
@@ -144,7 +149,7 @@ pub fn check_cell(combination: &Combination<'_>, cell: &Cell, strictness: Strict
             Topology::MAX_LINKS
         );
     }
-    if let Err((key, cause)) = arrangements::check(cell) {
+    if let Err((key, cause)) = schedules::check(cell).and_then(|()| arrangements::check(cell)) {
         refuse!("{}: {cause}", combination.place(&[key, Key::Mode]));
     }
     if strictness == Strictness::Refuse && !cell.beyond_assumptions {
@@ -163,6 +168,8 @@ fn check_assumptions(combination: &Combination<'_>, cell: &Cell) -> Result<()> {
         Culprit::DiameterBound => Key::DiameterBound,
         Culprit::Loss => Key::Loss,
         Culprit::Ports => Key::Ports,
+        Culprit::Schedules if cell.mode == Mode::Sample => Key::Schedule,
+        Culprit::Schedules => Key::Mode,
     };
     refuse!(
         "{}: `{}` needs {}, but here {} = {}; to run it all the same, set beyond_assumptions = true",

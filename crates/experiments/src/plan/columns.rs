@@ -1,7 +1,7 @@
 //! The numeric measures: the columns that are summarised, claimed and drawn.
 
 use itertools::Itertools;
-use ringleader_algorithms::internal::{Failover, Readings, TrialResult};
+use ringleader_algorithms::internal::{Extremes, Failover, Readings, TrialResult};
 use ringleader_sim_core::Invalid;
 
 use super::cell::Cell;
@@ -66,7 +66,44 @@ pub const OPTIONAL_MEASURES: &[OptionalMeasure] = &[
             restore_reading(trial, value, |readings, depth| readings.causal_depth = depth)
         },
     },
+    OptionalMeasure {
+        name: "complete",
+        is_asked_for: is_explored,
+        how_to_ask: "mode = \"explore\"",
+        read: |trial| Some(trial.extremes.as_ref()?.is_complete.into()),
+        restore: |trial, value| {
+            restore_extreme(trial, value, |extremes, flag| extremes.is_complete = flag > 0)
+        },
+    },
+    OptionalMeasure {
+        name: LEAST_MESSAGES,
+        is_asked_for: is_explored,
+        how_to_ask: "mode = \"explore\"",
+        read: |trial| trial.extremes.as_ref()?.least,
+        restore: |trial, value| restore_extreme(trial, value, |extremes, least| extremes.least = Some(least)),
+    },
+    OptionalMeasure {
+        name: MOST_MESSAGES,
+        is_asked_for: is_explored,
+        how_to_ask: "mode = \"explore\"",
+        read: |trial| trial.extremes.as_ref()?.most,
+        restore: |trial, value| restore_extreme(trial, value, |extremes, most| extremes.most = Some(most)),
+    },
 ];
+
+/// The fewest and the most election messages over all schedules.
+pub const LEAST_MESSAGES: &str = "min_messages";
+pub const MOST_MESSAGES: &str = "max_messages";
+
+fn is_explored(cell: &Cell) -> bool {
+    cell.mode.explores()
+}
+
+fn restore_extreme(trial: &mut TrialResult, value: Option<u64>, set: fn(&mut Extremes, u64)) {
+    if let Some(value) = value {
+        set(trial.extremes.get_or_insert_default(), value);
+    }
+}
 
 fn has_meters(cell: &Cell) -> bool {
     cell.setting.meters
@@ -125,6 +162,8 @@ pub(super) fn caveats(cells: &[Cell]) -> Vec<String> {
 pub struct Columns {
     /// The names of the measures that its algorithms define.
     pub own: Vec<String>,
+    /// Whether some cell finds schedules, which have a column of their own.
+    pub has_schedules: bool,
     /// For each of [`OPTIONAL_MEASURES`], whether the experiment has it.
     has_optional: Vec<bool>,
     /// Empty if nothing crashes.
@@ -141,6 +180,7 @@ impl Columns {
         let has_crashes = cells.iter().any(|cell| cell.setting.has_crashes());
         Self {
             own: own.unique().cloned().collect(),
+            has_schedules: cells.iter().any(Cell::finds_schedules),
             has_optional: has_optional.collect(),
             outages: if has_crashes { &OUTAGE_MEASURES } else { &[] },
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ringleader_algorithms::internal::{DiameterBound, Layout, Setting, Variant};
 use ringleader_algorithms::{Initiators, Uids};
+use ringleader_sim_core::internal::Schedule;
 use ringleader_sim_core::{NodeId, Topology};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -12,7 +13,7 @@ use super::checks::{SizesInUse, applies};
 use super::networks::{Networks, Request};
 use crate::base::error::{At, Result, refuse};
 use crate::base::format::Format;
-use crate::config::{Choice, Count, Draft, Experiment, Key, Mode, NetworkSource, Sweep};
+use crate::config::{Choice, Count, Draft, Experiment, Key, NetworkSource, SearchOver, Sweep};
 
 /// One value for each key of a sweep.
 pub struct Combination<'a> {
@@ -154,7 +155,8 @@ impl<'a> Combination<'a> {
             index,
             sweep: self.sweep_index,
             mode: draft.mode,
-            repetitions: if draft.mode == Mode::Enumerate { 1 } else { self.sweep.repetitions },
+            search_over: self.search_over(&variant),
+            repetitions: if draft.mode.is_exhaustive() { 1 } else { self.sweep.repetitions },
             beyond_assumptions: draft.beyond_assumptions,
             breach: variant.definition.breach(&setting),
             identity: self.identity(&variant, &values, &changed_keys),
@@ -172,10 +174,17 @@ impl<'a> Combination<'a> {
         })
     }
 
+    fn search_over(&self, variant: &Variant) -> SearchOver {
+        self.draft.search_over.resolve(self.draft.mode, variant.definition.in_rounds)
+    }
+
     /// The draft's setting, completed with k and the budgets.
     fn setting(&self, variant: &Variant, k: u32) -> Result<Setting> {
         let draft = &self.draft;
         let mut setting = Setting { k, ..draft.setting.clone() };
+        if draft.mode.explores() || self.search_over(variant) != SearchOver::Uids {
+            setting.schedule = Some(Schedule::default());
+        }
         setting.stores_every_link = variant.definition.what_needs_every_link(&setting).is_some();
         setting.event_limit = self.budget(Key::EventLimit, &draft.event_limit, &setting)?;
         setting.pending_limit = match self.experiment.format {
@@ -219,7 +228,7 @@ impl<'a> Combination<'a> {
             setting.event_limit.to_string().into()
         } else if key == Key::PendingLimit {
             setting.pending_limit.map(|limit| limit.to_string()).unwrap_or_default().into()
-        } else if applies(key, setting) {
+        } else if applies(key, setting, self.draft.mode) {
             self.text(key)
         } else if key.needs_a_crash() {
             "".into()
@@ -231,7 +240,7 @@ impl<'a> Combination<'a> {
     /// The optional keys and the budgets that apply here and are not at their defaults.
     fn changed_keys(&self, setting: &Setting) -> Vec<Key> {
         let candidates = Key::ALL.iter().copied().filter(|key| key.is_optional() || key.is_budget());
-        candidates.filter(|&key| applies(key, setting) && !self.is_default(key)).collect()
+        candidates.filter(|&key| applies(key, setting, self.draft.mode) && !self.is_default(key)).collect()
     }
 
     /// A hash of everything that decides a cell's rows. Journals store it, so the text that is hashed

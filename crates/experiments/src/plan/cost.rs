@@ -26,6 +26,9 @@ const FORMULA_NODES: u32 = 1 << 14;
 /// A guess at the links that each node of a complete network uses, if it does not use them all.
 const LINKS_A_SPARSE_NODE: u64 = 2;
 
+/// A guess at how many simulated elections take as long as exploring one.
+const ELECTIONS_AN_EXPLORATION: f64 = 10_000.0;
+
 impl Cost {
     /// The cost of one trial of `cell`.
     pub fn of(cell: &Cell) -> Self {
@@ -33,13 +36,16 @@ impl Cost {
         let elections = match cell.mode {
             Mode::Sample => 1.0,
             Mode::Enumerate => Arrangements::of(cell, false).count(),
-            Mode::Search(_, steps) => search_steps(steps, cell.setting.n) as f64,
+            Mode::Search(_, steps) => search_steps(steps, cell) as f64,
+            Mode::Explore(_) => Arrangements::of(cell, false).count() * ELECTIONS_AN_EXPLORATION,
         };
         Self {
             seconds: elections * election_nanoseconds(cell, messages.count) / 1e9,
             bytes: bytes(cell),
             elections,
-            follows_a_formula: messages.is_from_a_formula && cell.is_within_theory(),
+            follows_a_formula: messages.is_from_a_formula
+                && cell.is_within_theory()
+                && !cell.finds_schedules(),
         }
     }
 }

@@ -13,6 +13,7 @@ mod grid;
 pub mod hazards;
 mod lineups;
 mod networks;
+mod schedules;
 mod shard;
 
 use std::ops::Range;
@@ -27,7 +28,7 @@ pub use arrangements::{Arrangements, search_steps};
 pub use cell::Cell;
 pub use charts::ChartPlan;
 pub use checks::Strictness;
-pub use columns::{Columns, FAILED, OPTIONAL_MEASURES, OUTAGE_TIME};
+pub use columns::{Columns, FAILED, LEAST_MESSAGES, MOST_MESSAGES, OPTIONAL_MEASURES, OUTAGE_TIME};
 pub use cost::Cost;
 use grid::Grid;
 pub use lineups::{Lineup, LineupSeries};

@@ -8,6 +8,7 @@ use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
 
 use super::comparisons;
+use super::counterexamples::{self, Counterexample};
 use super::table::{self, Column};
 use crate::analysis::{Check, CheckKind, FailedTrial, Findings, Verdict};
 use crate::base::text::counted;
@@ -20,15 +21,15 @@ const MOST_CHECKS: usize = 60;
 const MOST_ROWS: usize = 1000;
 
 /// `charts` are the plan's, as SVG. `program` is the name of the binary.
-pub fn page(plan: &Plan, findings: &Findings, charts: &[String], program: &str) -> String {
+pub fn page(
+    plan: &Plan,
+    findings: &Findings,
+    charts: &[String],
+    counterexamples: &[Counterexample<'_>],
+    program: &str,
+) -> String {
     let experiment = &plan.experiment;
-    let image = |(chart, svg): (&ChartPlan, &String)| {
-        format!(
-            "<img alt=\"{}\" src=\"data:image/svg+xml;base64,{}\">\n",
-            escape(&chart.title),
-            BASE64_STANDARD.encode(svg)
-        )
-    };
+    let image = |(chart, svg): (&ChartPlan, &String)| embedded_image(&chart.title, svg);
     let commands = format!("{program} run {SOURCE} --seed {}\n{program} verify .", experiment.seed);
     format!(
         r#"<!doctype html>
@@ -47,7 +48,7 @@ pub fn page(plan: &Plan, findings: &Findings, charts: &[String], program: &str) 
 <p>{question}</p>
 <h2>Verdict</h2>
 <p>{badge} {tally}, over {trials} in {cells}.</p>
-{verdicts}{caveats}{comparisons}<h2>Charts</h2>
+{verdicts}{caveats}{counterexamples}{comparisons}<h2>Charts</h2>
 {images}<h2>Summary</h2>
 {summary}<h2>The experiment file</h2>
 <pre>{source}</pre>
@@ -66,12 +67,18 @@ pub fn page(plan: &Plan, findings: &Findings, charts: &[String], program: &str) 
         cells = counted(plan.cells.len() as u64, "cell"),
         verdicts = verdicts(plan, findings, program),
         caveats = plan.caveats.iter().map(|caveat| format!("<p>Note: {}.</p>\n", escape(caveat))).join(""),
+        counterexamples = counterexamples::section(counterexamples, program),
         comparisons = comparisons::section(plan, findings),
         images = plan.charts.iter().zip(charts).map(image).join(""),
         summary = summary(plan, findings),
         source = escape(&experiment.source),
         commands = escape(&commands),
     )
+}
+
+pub(super) fn embedded_image(description: &str, svg: &str) -> String {
+    let data = BASE64_STANDARD.encode(svg);
+    format!("<img alt=\"{}\" src=\"data:image/svg+xml;base64,{data}\">\n", escape(description))
 }
 
 fn badge(verdict: Verdict) -> String {
@@ -138,14 +145,19 @@ fn folded_list(plan: &Plan, kind: CheckKind, checks: &[&Check]) -> String {
     format!("<details><summary>{worst} {sentence}</summary>\n{}</details>\n", check_list(plan, checks))
 }
 
-fn how_to_repeat(cell: &Cell, failure: &FailedTrial, program: &str) -> String {
+/// The command that repeats a failed trial, for someone who is in the result's folder.
+pub(super) fn command_to_repeat(cell: &Cell, failure: &FailedTrial, program: &str) -> String {
     // The folder has its own copy of a graph file, which only `replay` reads.
     let is_from_file = cell.setting.layout.topology().is_none();
-    let command = if is_from_file {
+    if is_from_file {
         format!("{program} replay . --row {}", failure.row)
     } else {
         format!("{program} sim {}", cell.sim_flags(failure.seed, failure.found.as_ref(), false))
-    };
+    }
+}
+
+fn how_to_repeat(cell: &Cell, failure: &FailedTrial, program: &str) -> String {
+    let command = command_to_repeat(cell, failure, program);
     format!(
         "<p>The smallest failing trial is row {} ({}). This repeats it:</p>\n<pre>{}</pre>\n",
         failure.row,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::analysis::{CellResult, Estimate};
 use crate::base::number::{field, significant};
 use crate::config::Key;
-use crate::plan::{Cell, OUTAGE_TIME, Plan};
+use crate::plan::{Cell, LEAST_MESSAGES, MOST_MESSAGES, OUTAGE_TIME, Plan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum TableFormat {
@@ -79,7 +79,7 @@ fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
         Some(significant((high - low) / 2.0, 3))
     }));
     columns.push(column("theory", &|result| Some(field(result.theory[plan.columns.position(COST)?]))));
-    columns.push(means("time"));
+    columns.extend([LEAST_MESSAGES, MOST_MESSAGES, "time"].map(means));
     if plan.cells.iter().any(Cell::may_overlap_crashes) {
         columns.push(means(OUTAGE_TIME));
     }

@@ -54,8 +54,7 @@ pub fn verdict_text(plan: &Plan, findings: &Findings, folder: &Path, program: &s
             text += &format!("  … and {} more in checks.csv\n", checks.len() - MOST_LINES);
         }
     }
-    let is_open_moment =
-        |check: &&Check| check.verdict == Verdict::Inconclusive && check.kind != CheckKind::Claim;
+    let is_open_moment = |check: &&Check| check.verdict == Verdict::Inconclusive && !deserves_a_line(check);
     let (varying, undersampled): (Vec<&Check>, Vec<&Check>) =
         findings.checks.iter().filter(is_open_moment).partition(|check| check.has_varying_formula);
     let reasons = [
@@ -77,7 +76,11 @@ pub fn verdict_text(plan: &Plan, findings: &Findings, folder: &Path, program: &s
 
 /// The many routine checks are only counted.
 fn deserves_a_line(check: &Check) -> bool {
-    check.kind == CheckKind::Claim || check.verdict == Verdict::Fail || check.saw_failed_elections()
+    let is_unproved = check.kind == CheckKind::Election && check.verdict == Verdict::Inconclusive;
+    check.kind == CheckKind::Claim
+        || check.verdict == Verdict::Fail
+        || check.saw_failed_elections()
+        || is_unproved
 }
 
 fn how_to_repeat(cell: &Cell, failure: &FailedTrial, folder: &Path, program: &str) -> String {

@@ -4,14 +4,13 @@
 
 use ringleader_algorithms::internal::{Crash, Failover};
 
-use crate::config::Mode;
 use crate::plan::{Columns, Plan};
 
 /// The table with a row for each trial.
 pub const RUNS: &str = "runs.csv";
 /// The table with a row for each crash.
 pub const FAILOVERS: &str = "failovers.csv";
-/// The table with a row for each outcome and cost that an enumeration met.
+/// The table with a row for each outcome and cost that an enumeration or an exploration met.
 pub const DISTRIBUTIONS: &str = "distributions.csv";
 
 pub const SWEEP: &str = "sweep";
@@ -22,6 +21,7 @@ pub const LEADER: &str = "leader";
 pub const FINGERPRINT: &str = "fingerprint";
 pub const FOUND_UIDS: &str = "found_uids";
 pub const FOUND_INITIATORS: &str = "found_initiators";
+pub const FOUND_SCHEDULE: &str = "found_schedule";
 pub const ROW: &str = "row";
 pub const CRASH_NUMBER: &str = "crash_number";
 pub const ELECTION_MESSAGES: &str = "election_messages";
@@ -43,10 +43,12 @@ pub enum RunColumn {
     FoundArrangement,
     /// The algorithms' own measures, and then the optional ones.
     ExtraMeasures,
+    /// The schedule that an exploration or a search ended with, if any cell has one.
+    FoundSchedule,
 }
 
 /// The order of the columns of `runs.csv`, after the parameters.
-pub const RUN_COLUMNS: [RunColumn; 8] = [
+pub const RUN_COLUMNS: [RunColumn; 9] = [
     RunColumn::Repetition,
     RunColumn::Seed,
     RunColumn::Outcome,
@@ -55,6 +57,7 @@ pub const RUN_COLUMNS: [RunColumn; 8] = [
     RunColumn::Fingerprint,
     RunColumn::FoundArrangement,
     RunColumn::ExtraMeasures,
+    RunColumn::FoundSchedule,
 ];
 
 type Read = fn(&Failover) -> Option<u64>;
@@ -94,6 +97,8 @@ pub fn result_names(plan: &Plan) -> Vec<&str> {
             RunColumn::Fingerprint => names.push(FINGERPRINT),
             RunColumn::FoundArrangement => names.extend([FOUND_UIDS, FOUND_INITIATORS]),
             RunColumn::ExtraMeasures => names.extend_from_slice(extra),
+            RunColumn::FoundSchedule if plan.columns.has_schedules => names.push(FOUND_SCHEDULE),
+            RunColumn::FoundSchedule => {}
         }
     }
     names
@@ -105,7 +110,7 @@ pub fn table_names(plan: &Plan) -> Vec<&'static str> {
     if plan.cells.iter().any(|cell| cell.setting.faults.crash != Crash::None) {
         tables.push(FAILOVERS);
     }
-    if plan.cells.iter().any(|cell| cell.mode == Mode::Enumerate) {
+    if plan.cells.iter().any(|cell| cell.mode.is_exhaustive()) {
         tables.push(DISTRIBUTIONS);
     }
     tables

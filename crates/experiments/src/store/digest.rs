@@ -25,6 +25,9 @@ impl Digest {
 
     fn put_arrangement(&mut self, arrangement: &Arrangement) {
         self.put(arrangement.uids.iter().chain(&arrangement.initiators).map(|&number| Some(number.into())));
+        if let Some(schedule) = &arrangement.schedule {
+            self.put([Some(xxh3_64_with_seed(schedule.to_string().as_bytes(), 0))]);
+        }
     }
 
     /// Adds the next row.

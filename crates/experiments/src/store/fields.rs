@@ -7,7 +7,7 @@ use ringleader_algorithms::internal::Arrangement;
 
 use super::columns::{DISTRIBUTIONS, FAILOVERS, RUN_COLUMNS, RunColumn, result_names};
 use crate::base::seed::Hex;
-use crate::base::text::inert;
+use crate::base::text::{inert, shortened};
 use crate::plan::{Cell, Columns, Plan};
 use crate::trial::Row;
 
@@ -23,6 +23,12 @@ pub fn arrangement_fields(arrangement: &Arrangement) -> [String; 2] {
     let (uids, initiators) = arrangement.rules();
     let initiators = initiators.map(|nodes| nodes.to_string()).unwrap_or_default();
     [uids.to_string(), initiators]
+}
+
+/// The schedule that was found, or else nothing.
+pub fn schedule_field(row: &Row) -> String {
+    let schedule = row.found.as_ref().and_then(|found| found.schedule.as_ref());
+    schedule.map(ToString::to_string).unwrap_or_default()
 }
 
 /// A value of a row.
@@ -69,6 +75,10 @@ pub fn named_fields<'p>(
                 fields.extend(texts.map(Field::Text));
             }
             RunColumn::ExtraMeasures => fields.extend(extra.iter().copied().map(Field::Number)),
+            RunColumn::FoundSchedule if plan.columns.has_schedules => {
+                fields.push(Field::Text(schedule_field(row)))
+            }
+            RunColumn::FoundSchedule => {}
         }
     }
     result_names(plan).into_iter().zip_eq(fields).collect()
@@ -84,6 +94,7 @@ pub fn first_difference(plan: &Plan, cell: &Cell, stored: &Row, fresh: &Row) -> 
     let fresh_fields = named_fields(plan, cell, 0, 0, fresh);
     for ((name, stored), (_, fresh)) in stored_fields.into_iter().zip(fresh_fields) {
         if stored != fresh {
+            let [stored, fresh] = [stored, fresh].map(|field| shortened(&field.to_string(), 200));
             return Some(format!("{name} is `{stored}`, but simulating it again gives `{fresh}`"));
         }
     }

@@ -1,8 +1,7 @@
 //! Finished trials of an unfinished run, in the order in which they finished.
 //!
-//! A record is a header, the rows in postcard's encoding, and the readings of their meters if they
-//! have any, all under a checksum. Opening a journal
-//! cuts off a record that a kill or a full disk left incomplete.
+//! A record is a header, the rows in postcard's encoding, and their [`Extras`] if they have any, all
+//! under a checksum. Opening a journal cuts off a record that a kill or a full disk left incomplete.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
@@ -12,9 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use ringleader_algorithms::internal::Readings;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::extras::Extras;
 use super::folder::create_parent;
 use crate::base::error::{At, Result};
 use crate::base::format::Format;
@@ -60,10 +59,8 @@ impl Header {
 /// The record of consecutive rows of one cell, in the current format.
 fn encode_record(cell: u128, first_repetition: u64, rows: &[Row]) -> postcard::Result<Vec<u8>> {
     let mut record = postcard::to_extend(rows, vec![0; HEADER_BYTES])?;
-    let readings: Vec<&Readings> = rows.iter().filter_map(|row| row.trial.meters.as_deref()).collect();
-    if !readings.is_empty() {
-        debug_assert_eq!(readings.len(), rows.len(), "a cell has its meters on for all rows or none");
-        record = postcard::to_extend(&readings, record)?;
+    if rows.iter().any(|row| Extras::of(row) != Extras::default()) {
+        record = postcard::to_extend(&Vec::from_iter(rows.iter().map(Extras::of)), record)?;
     }
     let version = u64::from(Format::CURRENT.number() - 1) << LENGTH_BITS;
     let length = (record.len() - HEADER_BYTES) as u64;
@@ -79,9 +76,9 @@ fn encode_record(cell: u128, first_repetition: u64, rows: &[Row]) -> postcard::R
 fn decode_rows(bytes: &[u8]) -> postcard::Result<Vec<Row>> {
     let (mut rows, rest): (Vec<Row>, _) = postcard::take_from_bytes(bytes)?;
     if !rest.is_empty() {
-        let readings: Vec<Box<Readings>> = postcard::from_bytes(rest)?;
-        for (row, readings) in rows.iter_mut().zip(readings) {
-            row.trial.meters = Some(readings);
+        let extras: Vec<Extras> = postcard::from_bytes(rest)?;
+        for (row, extras) in rows.iter_mut().zip(extras) {
+            extras.restore(row).map_err(|_| postcard::Error::SerdeDeCustom)?;
         }
     }
     Ok(rows)

@@ -2,6 +2,7 @@
 
 mod columns;
 mod digest;
+mod extras;
 mod fields;
 mod folder;
 mod graphs;

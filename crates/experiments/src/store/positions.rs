@@ -78,7 +78,7 @@ impl ArrangementPositions {
             }
             Err(format!("a list of {k} nodes belongs here"))
         })?;
-        Ok(Arrangement { uids, initiators })
+        Ok(Arrangement { uids, initiators, schedule: None })
     }
 }
 
@@ -93,6 +93,7 @@ pub struct RunPositions {
     pub leader: usize,
     pub fingerprint: usize,
     pub found: ArrangementPositions,
+    pub found_schedule: Option<usize>,
     pub election_messages: usize,
     pub announcement_messages: usize,
     pub control_messages: usize,
@@ -114,6 +115,11 @@ impl RunPositions {
             leader: table.column(columns::LEADER)?,
             fingerprint: table.column(columns::FINGERPRINT)?,
             found: ArrangementPositions::find(table, columns::FOUND_UIDS, columns::FOUND_INITIATORS)?,
+            found_schedule: plan
+                .columns
+                .has_schedules
+                .then(|| table.column(columns::FOUND_SCHEDULE))
+                .transpose()?,
             election_messages: table.column("election_messages")?,
             announcement_messages: table.column("announcement_messages")?,
             control_messages: table.column("control_messages")?,

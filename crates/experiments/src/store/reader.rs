@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ringleader_algorithms::internal::{Crash, Outcome, Recovery, TrialResult};
-use ringleader_sim_core::internal::Spelled;
+use ringleader_sim_core::internal::{Schedule, Spelled};
 
 use super::columns::{DISTRIBUTIONS, FAILOVERS, RUNS, SWEEP, table_names};
 use super::digest::Digest;
@@ -166,7 +166,11 @@ impl<'p> Reader<'p> {
 
         let mut found = None;
         if cell.mode != Mode::Sample || !self.positions.found.are_empty(&self.runs) {
-            found = Some(self.positions.found.read(&self.runs, cell)?);
+            let mut arrangement = self.positions.found.read(&self.runs, cell)?;
+            if let Some(column) = self.positions.found_schedule.filter(|_| cell.finds_schedules()) {
+                arrangement.schedule = Some(self.runs.parse(column, Schedule::parse)?);
+            }
+            found = Some(arrangement);
         }
         let frequencies = match &mut self.distributions {
             Some(table) => table.frequencies(self.rows_read, &self.parameters, cell)?,
@@ -203,6 +207,7 @@ impl<'p> Reader<'p> {
             own: self.read_own_measures(cell)?.into_iter().collect(),
             recovery,
             meters: None,
+            extremes: None,
         };
         for (name, measure) in self.plan.columns.optional() {
             (measure.restore)(&mut trial, self.read_measure(name)?);

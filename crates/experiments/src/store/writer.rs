@@ -10,7 +10,7 @@ use super::columns::{
     DISTRIBUTIONS, FAILOVER_MEASURES, FAILOVERS, RUN_COLUMNS, RUNS, RunColumn, header, table_names,
 };
 use super::digest::Digest;
-use super::fields::{arrangement_fields, parameter_fields};
+use super::fields::{arrangement_fields, parameter_fields, schedule_field};
 use super::manifest::Manifest;
 use super::staging::Staging;
 use super::table::to_csv;
@@ -159,6 +159,11 @@ impl<'p> Writer<'p> {
                     None => table.numbers(&[None, None]),
                 },
                 RunColumn::ExtraMeasures => table.numbers(extra),
+                // A schedule has no comma or quote in it.
+                RunColumn::FoundSchedule if self.plan.columns.has_schedules => {
+                    table.raw(schedule_field(row).as_bytes());
+                }
+                RunColumn::FoundSchedule => {}
             }
         }
         table.end_row()

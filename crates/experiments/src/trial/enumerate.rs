@@ -18,11 +18,11 @@ const UIDS_PER_TASK_WITH_INITIATORS: usize = 4;
 
 /// How many arrangements end each way, by outcome and election messages.
 #[derive(Default)]
-struct Tally(BTreeMap<(Outcome, u64), Frequency>);
+pub(super) struct Tally(BTreeMap<(Outcome, u64), Frequency>);
 
 impl Tally {
     /// Counts `cases` arrangements, of which `example` is the first in lexicographic order.
-    fn add(&mut self, outcome: Outcome, election_messages: u64, cases: u64, example: &Arrangement) {
+    pub fn add(&mut self, outcome: Outcome, election_messages: u64, cases: u64, example: &Arrangement) {
         let first_of_its_kind =
             || Frequency { outcome, election_messages, cases: 0, example: example.clone() };
         let frequency = self.0.entry((outcome, election_messages)).or_insert_with(first_of_its_kind);
@@ -30,6 +30,11 @@ impl Tally {
         if *example < frequency.example {
             frequency.example.clone_from(example);
         }
+    }
+
+    /// By outcome, and then by cost.
+    pub fn into_frequencies(self) -> Vec<Frequency> {
+        self.0.into_values().collect()
     }
 
     fn merged(mut self, other: Self) -> Self {
@@ -67,7 +72,7 @@ pub(super) fn enumerate(cell: &Cell, seed: u64, stop: &StopSignal) -> Result<Vec
     let mut enumeration = Enumeration { cell, seed, stop, space: Arrangements::of(cell, false) };
     loop {
         match enumeration.tally() {
-            Ok(tally) => return Ok(tally.0.into_values().collect()),
+            Ok(tally) => return Ok(tally.into_frequencies()),
             Err(Obstacle::Coins) => return Err(random_cost(cell)),
             Err(Obstacle::Cancelled) => return Err(Error::Cancelled),
             Err(Obstacle::Timers) => {
@@ -116,12 +121,12 @@ impl Enumeration<'_> {
         let other_uids = (1..=cell.setting.n).filter(|uid| !first_uids.contains(uid)).collect_vec();
         let fixed_places = first_uids.len();
 
-        let mut arrangement = Arrangement { uids: first_uids, initiators: Vec::new() };
+        let mut arrangement = Arrangement { uids: first_uids, ..Arrangement::default() };
         let mut tally = Tally::default();
         for last_uids in other_uids.iter().copied().permutations(other_uids.len()) {
             arrangement.uids.truncate(fixed_places);
             arrangement.uids.extend(last_uids);
-            for initiators in self.choices_of_initiators() {
+            for initiators in self.space.choices_of_initiators() {
                 arrangement.initiators = initiators;
                 instance.arrange(&arrangement);
                 let (trial, notes) = runner.run(&instance, None);
@@ -136,18 +141,5 @@ impl Enumeration<'_> {
             }
         }
         Ok(tally)
-    }
-
-    /// Every list of initiators to try. An empty list leaves them to the cell's own rule.
-    fn choices_of_initiators(&self) -> Box<dyn Iterator<Item = Vec<u32>>> {
-        let nodes = 0..self.cell.setting.n;
-        let k = self.cell.setting.k as usize;
-        if !self.space.chooses_initiators {
-            Box::new(std::iter::once(Vec::new()))
-        } else if self.space.orders_initiators {
-            Box::new(nodes.permutations(k))
-        } else {
-            Box::new(nodes.combinations(k))
-        }
     }
 }

@@ -45,6 +45,11 @@ impl Memory {
         Some(system.process(pid)?.cgroup_limits()?.total_memory)
     }
 
+    /// What a job may use by default. A tenth of what is free is left for everything else.
+    pub fn free() -> u64 {
+        Self::of_machine().available / 10 * 9
+    }
+
     /// The machine's memory, if a trial of this size cannot fit in it.
     pub fn too_small_for(bytes: u64) -> Option<u64> {
         if bytes <= SMALL {
@@ -64,8 +69,7 @@ impl Memory {
     }
 
     fn reserve(&self, bytes: u64) -> Reservation<'_> {
-        // A tenth is left for everything but the trials.
-        let budget = *self.budget.get_or_init(|| Self::of_machine().available / 10 * 9);
+        let budget = *self.budget.get_or_init(Self::free);
         let mut used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
         while *used > 0 && *used + bytes > budget {
             used = self.freed.wait(used).unwrap_or_else(PoisonError::into_inner);

@@ -5,22 +5,25 @@ mod enumerate;
 mod memory;
 pub mod pilot;
 mod row;
+pub mod schedules;
 mod search;
 mod step;
 pub mod trace;
 
 use std::sync::LazyLock;
 
-use ringleader_algorithms::internal::{Instance, Runner};
-use ringleader_sim_core::internal::StopSignal;
+use ringleader_algorithms::internal::{Arrangement, Instance, Runner, TrialNotes};
+use ringleader_sim_core::internal::{Obstacle, StopSignal};
 
-use crate::base::error::{Error, Result};
-use crate::config::Mode;
+use crate::base::error::{Error, Result, refuse};
+use crate::base::limits;
+use crate::config::{Goal, Key, Mode};
 use crate::plan::{Cell, search_steps};
 pub use batches::{Batch, batches};
 pub use enumerate::check_enumerable;
 pub use memory::Memory;
 pub use row::{Frequency, Row};
+use schedules::{Election, Hunting, Survey};
 pub use step::{Step, StepKind};
 
 /// Runs trials of one cell, reusing its network and its storage.
@@ -51,29 +54,87 @@ impl<'a> Worker<'a> {
     /// The row of the trial with this seed.
     pub fn run(&mut self, seed: u64) -> Result<Row> {
         let (cell, stop) = (self.cell, self.stop);
-        let instance = self.instance.get_or_insert_with(|| Instance::new(&cell.setting, seed).stop_on(stop));
-        instance.reseed(seed);
-        let mut frequencies = Vec::new();
-        let found = match cell.mode {
-            Mode::Sample => None,
+        let election = Election::of(cell, seed, stop);
+        match cell.mode {
+            Mode::Sample => self.row(seed, None),
+            Mode::Search(Goal::Failure, steps) => {
+                let hunt = election.hunt(&Hunting::for_steps(search_steps(steps, cell), cell.search_over))?;
+                let found = if hunt.has_failed { election.plainest_failure(hunt.case)? } else { hunt.case };
+                self.row(seed, Some(found))
+            }
+            Mode::Search(goal, steps) if cell.setting.has_schedules() => {
+                let found = election.play_adversary(goal, search_steps(steps, cell), cell.search_over)?;
+                self.row(seed, Some(found))
+            }
             Mode::Search(goal, steps) => {
-                let steps = search_steps(steps, cell.setting.n);
-                Some(search::search(cell, goal, steps, seed, &mut *self.runner, instance))
+                let instance = &mut Instance::new(&cell.setting, seed).stop_on(stop);
+                let found =
+                    search::search(cell, goal, search_steps(steps, cell), seed, &mut *self.runner, instance);
+                self.row(seed, Some(found))
             }
             Mode::Enumerate => {
-                frequencies = enumerate::enumerate(cell, seed, stop)?;
-                Some(enumerate::most_telling(&frequencies))
+                let frequencies = enumerate::enumerate(cell, seed, stop)?;
+                let row = self.row(seed, Some(enumerate::most_telling(&frequencies)))?;
+                Ok(Row { frequencies, ..row })
             }
+            Mode::Explore(states) => {
+                let bytes = Memory::free() / rayon::current_num_threads() as u64;
+                let survey = election.survey(states.unwrap_or(limits::DEFAULT_STATES), bytes, &|_| {})?;
+                // Memory differs between machines, so a row must never depend on it.
+                if survey.obstacle == Some(Obstacle::Memory) {
+                    refuse!(
+                        "{}: the memory ran out after {} states; use fewer --threads, or mode = \"explore({})\"",
+                        cell.describe([Key::Algorithm, Key::Topology, Key::N]),
+                        survey.states,
+                        survey.states / 2
+                    );
+                }
+                self.row_of_survey(seed, survey)
+            }
+        }
+    }
+
+    /// The row that stands for an exploration.
+    pub fn row_of_survey(&mut self, seed: u64, survey: Survey) -> Result<Row> {
+        if self.stop.is_raised() {
+            return Err(Error::Cancelled);
+        }
+        let election = Election::of(self.cell, seed, self.stop);
+        let witness = if survey.has_failed {
+            election.plainest_failure(survey.witness)?
+        } else {
+            election.plainest_at_its_cost(survey.witness)?
         };
+        let mut row = self.row(seed, Some(witness))?;
+        row.trial.extremes = Some(Box::new(survey.extremes));
+        Ok(Row { frequencies: survey.frequencies, ..row })
+    }
+
+    /// The row of one trial, which runs on `found` if that is given.
+    pub fn row(&mut self, seed: u64, found: Option<Arrangement>) -> Result<Row> {
+        let (cell, stop) = (self.cell, self.stop);
+        let instance = self.instance.get_or_insert_with(|| Instance::new(&cell.setting, seed).stop_on(stop));
+        instance.reseed(seed);
         if let Some(found) = &found {
             instance.arrange(found);
         }
-        let (trial, _) = self.runner.run(instance, None);
+        let (trial, notes) = self.runner.run(instance, None);
         // The trial may have been cut short, so it must never become a row.
         if stop.is_raised() {
             return Err(Error::Cancelled);
         }
+        check_fit(cell, &notes)?;
         instance.note_messages_sent(trial.all_messages());
-        Ok(Row { trial, found, frequencies })
+        Ok(Row { trial, found, frequencies: Vec::new() })
+    }
+}
+
+/// Refuses a trial that could not follow its schedule.
+pub fn check_fit(cell: &Cell, notes: &TrialNotes) -> Result<()> {
+    match &notes.misfit {
+        Some(cause) => {
+            refuse!("the schedule does not fit {}: {cause}", cell.describe([Key::Algorithm, Key::N]))
+        }
+        None => Ok(()),
     }
 }

@@ -29,7 +29,10 @@ struct Timing {
 
 /// The seconds that one row of `cell` takes on one thread, if they can be foreseen.
 pub fn seconds_per_row(cell: &Cell) -> Option<f64> {
-    if hazards::heartbeats_clog_links(&cell.setting) || hazards::has_slow_diameter(cell) {
+    if cell.mode.explores()
+        || hazards::heartbeats_clog_links(&cell.setting)
+        || hazards::has_slow_diameter(cell)
+    {
         return None;
     }
     let cost = Cost::of(cell);

@@ -63,6 +63,7 @@ pub(super) fn search(
         let score = match goal {
             Goal::Worst => trial.election_messages as f64,
             Goal::Best => -(trial.election_messages as f64),
+            Goal::Failure => unreachable!("a failure is hunted, and not annealed"),
         };
         if score > best_score {
             best_score = score;
@@ -90,7 +91,7 @@ pub(super) fn search(
 }
 
 /// Swaps two items, moves one, reverses a stretch, or swaps two neighbouring values.
-fn disturb(list: &mut [u32], stream: &mut Stream) {
+pub(super) fn disturb(list: &mut [u32], stream: &mut Stream) {
     let a = stream.index(list.len());
     let b = stream.index(list.len());
     let stretch = a.min(b)..=a.max(b);

@@ -1,7 +1,5 @@
 //! One event of a trial, as a person reads it.
 
-use std::fmt;
-
 use ringleader_sim_core::{NodeId, Tick, Traffic, Uid, spell_words};
 
 /// What a node does in a step.
@@ -33,7 +31,7 @@ spell_words!(StepKind {
     Decide => ("decide", "decides that another node leads"),
     Lead => ("lead", "decides that it leads"),
     Crash => ("crash", "crashes"),
-    Remark => ("remark", "changes one of its timeouts"),
+    Remark => ("remark", "changes one of its timeouts, or gets a message out of order"),
 });
 
 impl StepKind {
@@ -73,25 +71,28 @@ impl Step {
     pub fn traffic(&self) -> Option<Traffic> {
         self.peer.map(|peer| peer.traffic)
     }
-}
 
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { tick, node, uid, detail, .. } = self;
-        let peer = self.peer.map_or(*node, |peer| peer.node);
-        write!(f, "tick {tick}: node {node} (uid {uid}) ")?;
+    /// The step as a line of `--events`.
+    pub fn line(&self, time_unit: &str) -> String {
+        format!("{time_unit} {}: node {} (uid {}) {}", self.tick, self.node, self.uid, self.action())
+    }
+
+    /// What the node does, as the rest of a sentence about it.
+    pub fn action(&self) -> String {
+        let detail = &self.detail;
+        let peer = self.peer.map_or(self.node, |peer| peer.node);
         match self.kind {
-            StepKind::Start => write!(f, "is asked to start"),
-            StepKind::Send => write!(f, "sends {detail} to node {peer}"),
-            StepKind::Lose => write!(f, "sends {detail} to node {peer}, and the link loses it"),
-            StepKind::Receive => write!(f, "receives {detail} from node {peer}"),
-            StepKind::Swallow => write!(f, "receives {detail} from node {peer}, and swallows it"),
-            StepKind::Discard => write!(f, "is down, so {detail} from node {peer} is lost"),
-            StepKind::Timer => write!(f, "has its timer {detail} fire"),
-            StepKind::Suspect => write!(f, "finds that {detail}"),
-            StepKind::Decide | StepKind::Lead => write!(f, "decides that {detail}"),
-            StepKind::Crash => write!(f, "crashes"),
-            StepKind::Remark => write!(f, "{detail}"),
+            StepKind::Start => "is asked to start".to_owned(),
+            StepKind::Send => format!("sends {detail} to node {peer}"),
+            StepKind::Lose => format!("sends {detail} to node {peer}, and the link loses it"),
+            StepKind::Receive => format!("receives {detail} from node {peer}"),
+            StepKind::Swallow => format!("receives {detail} from node {peer}, and swallows it"),
+            StepKind::Discard => format!("is down, so {detail} from node {peer} is lost"),
+            StepKind::Timer => format!("has its timer {detail} fire"),
+            StepKind::Suspect => format!("finds that {detail}"),
+            StepKind::Decide | StepKind::Lead => format!("decides that {detail}"),
+            StepKind::Crash => "crashes".to_owned(),
+            StepKind::Remark => detail.clone(),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::ring::{self, Message};
 use crate::{Algorithm, Assumption, Decision, Promise};
 
 /// What a node does while it has not started. Descriptions differ, and so does the cost.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Idle {
     /// It swallows a smaller uid and starts at once.
     Wakes,
@@ -18,7 +18,7 @@ enum Idle {
     Waits,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum State {
     Fresh,
     Started,
@@ -26,6 +26,7 @@ enum State {
     Retired,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct ChangRoberts {
     uid: Uid,
     idle: Idle,
@@ -86,6 +87,7 @@ pub(super) fn algorithms() -> [Algorithm<ChangRoberts>; 3] {
         };
         Algorithm::new(name, make)
             .summary(summary)
+            .comparable()
             .assumes(Assumption::Ring)
             .formula(super::rings::announcement_lap())
     };

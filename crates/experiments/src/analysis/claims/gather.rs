@@ -6,7 +6,7 @@ use super::series::Point;
 use crate::analysis::cell::CellResult;
 use crate::analysis::check::{Check, CheckKind};
 use crate::analysis::sample::Statistics;
-use crate::config::{Claim, Key, Mode, Notation, Statement, Subject};
+use crate::config::{Claim, Key, Notation, Statement, Subject};
 use crate::plan::{Cell, Plan};
 
 /// A cell with fewer trials than this borrows its spread from the rest of its series.
@@ -175,7 +175,7 @@ impl Reader<'_> {
             if !(measured.mean > 0.0 && law.mean > 0.0) {
                 continue;
             }
-            let is_enumerated = cell.mode == Mode::Enumerate;
+            let is_enumerated = cell.mode.is_exhaustive();
             let own_spread = self.spread(cell).unwrap_or(0.0);
             let spread = if is_enumerated {
                 0.0

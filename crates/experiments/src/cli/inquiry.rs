@@ -1,0 +1,162 @@
+//! What `enumerate`, `explore` and `search` share: one row, judged, and the ways to print it.
+
+use itertools::Itertools;
+use ringleader_algorithms::Initiators;
+use ringleader_algorithms::internal::{Arrangement, Instance, Outcome};
+use ringleader_sim_core::internal::StopSignal;
+use serde_json::{Value, json};
+
+use super::console::{Session, Status, say};
+use super::flags::Flags;
+use super::sim::parameters;
+use crate::analysis::{Analyst, CheckKind, Findings, Verdict};
+use crate::base::error::Result;
+use crate::base::seed::Hex;
+use crate::config::Key;
+use crate::plan::{Cell, Plan};
+use crate::report::{check_line, story};
+use crate::trial::schedules::Election;
+use crate::trial::{Row, Worker};
+
+/// The one row of a cell that the flags describe, judged.
+pub struct Inquiry<'a> {
+    flags: &'a Flags,
+    session: &'a Session,
+    plan: &'a Plan,
+    pub row: Row,
+    pub findings: Findings,
+}
+
+/// A run that shows something, as text and as JSON.
+pub struct Witness {
+    pub text: String,
+    pub json: Value,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(flags: &'a Flags, session: &'a Session, plan: &'a Plan, row: Row) -> Self {
+        let mut findings = Analyst::of_one_row(plan, flags.seed.0, &row);
+        // Outside the assumptions, which draws a warning, a failed election is a result.
+        if plan.cells[0].breach.is_some() {
+            findings
+                .checks
+                .retain(|check| check.kind != CheckKind::Election || check.verdict == Verdict::Inconclusive);
+        }
+        Self { flags, session, plan, row, findings }
+    }
+
+    pub fn cell(&self) -> &'a Cell {
+        &self.plan.cells[0]
+    }
+
+    pub fn subject(&self) -> String {
+        self.cell().describe([Key::Algorithm, Key::Topology, Key::N, Key::K])
+    }
+
+    /// The command that runs the trial on this arrangement.
+    pub fn command(&self, arrangement: &Arrangement) -> String {
+        self.command_in(self.cell(), arrangement)
+    }
+
+    fn command_in(&self, cell: &Cell, arrangement: &Arrangement) -> String {
+        format!("{} sim {}", self.session.program, cell.sim_flags(self.flags.seed.0, Some(arrangement), true))
+    }
+
+    /// An arrangement as JSON, with its result and the command that repeats it.
+    pub fn witness(&self, arrangement: &Arrangement, outcome: Outcome, election_messages: u64) -> Value {
+        self.witness_in(self.cell(), arrangement, outcome, election_messages)
+    }
+
+    fn witness_in(
+        &self,
+        cell: &Cell,
+        arrangement: &Arrangement,
+        outcome: Outcome,
+        election_messages: u64,
+    ) -> Value {
+        let (uids, initiators) = arrangement.rules();
+        let initiators = match initiators {
+            Some(nodes) => nodes.to_string(),
+            None if cell.finds_schedules() || cell.mode.seeks_failure() => {
+                let mut instance = Instance::new(&cell.setting, self.flags.seed.0);
+                instance.arrange(arrangement);
+                let mut nodes = instance.initiators();
+                if cell.setting.has_schedules() {
+                    nodes.sort_unstable();
+                }
+                Initiators::Nodes(nodes.into()).to_string()
+            }
+            None => cell.value(Key::Initiators).to_owned(),
+        };
+        json!({
+            "uids": uids.to_string(),
+            "initiators": initiators,
+            "schedule": arrangement.schedule.as_ref().map(ToString::to_string),
+            "outcome": outcome.to_string(),
+            "election_messages": election_messages,
+            "command": self.command_in(cell, arrangement),
+        })
+    }
+
+    /// The run that the row holds. Its text is the command that repeats it.
+    pub fn own_run(&self) -> Witness {
+        let (trial, found) = (&self.row.trial, self.row.found.clone().unwrap_or_default());
+        let json = self.witness(&found, trial.outcome, trial.election_messages);
+        Witness { text: format!("  {}\n", self.command(&found)), json }
+    }
+
+    /// The row's failure, shrunk and told in plain words.
+    pub fn smallest_failure(&self) -> Result<Witness> {
+        let (seed, never) = (self.flags.seed.0, StopSignal::default());
+        let found = self.row.found.clone().unwrap_or_default();
+        let (setting, found) = Election::of(self.cell(), seed, &never).shrink(found)?;
+        let cell = self.cell().resized(setting);
+        let trial = Worker::new(&cell).row(seed, Some(found.clone()))?.trial;
+        let story = story(&cell, seed, &found);
+        let mut json = self.witness_in(&cell, &found, trial.outcome, trial.election_messages);
+        json["story"] = story.iter().map(|line| line.trim()).collect();
+        let text = format!(
+            "This is the smallest failure that was found. {}\nRepeat it, and add --events or --diagram FILE to watch it:\n  {}\n",
+            story.join("\n"),
+            self.command_in(&cell, &found)
+        );
+        Ok(Witness { text, json })
+    }
+
+    /// Prints `text` and then the checks: all of them if every case was covered, and otherwise those that fail.
+    pub fn print_text(&self, mut text: String) -> Result<Status> {
+        let is_exhaustive = !self.row.frequencies.is_empty();
+        for check in &self.findings.checks {
+            if is_exhaustive || (check.verdict == Verdict::Fail && check.kind != CheckKind::Election) {
+                text += &check_line(self.plan, check);
+            }
+        }
+        say(text)?;
+        Ok(self.findings.verdict().into())
+    }
+
+    /// Prints one object, with the parameters, the fields of all `objects`, and the checks.
+    pub fn print_json(&self, objects: impl IntoIterator<Item = Value>) -> Result<Status> {
+        let verdict = self.findings.verdict();
+        let checks = self.findings.checks.iter().map(|check| {
+            json!({
+                "kind": check.kind.to_string(),
+                "verdict": check.verdict.to_string(),
+                "statement": check.statement,
+                "evidence": check.evidence,
+            })
+        });
+        let conclusion = json!({
+            "seed": Hex(self.flags.seed.0).to_string(),
+            "checks": checks.collect_vec(),
+            "verdict": verdict.to_string(),
+        });
+        let mut all = parameters(self.plan, self.cell());
+        for object in objects.into_iter().chain([conclusion]) {
+            let Value::Object(fields) = object else { unreachable!("only objects are given") };
+            all.extend(fields);
+        }
+        say(Value::from(all))?;
+        Ok(verdict.into())
+    }
+}

@@ -1,0 +1,104 @@
+//! Tells one failing run in plain words.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use ringleader_algorithms::internal::{Arrangement, Outcome};
+use ringleader_sim_core::internal::Spelled;
+
+use crate::base::text::{counted, shortened};
+use crate::plan::Cell;
+use crate::trial::{Step, StepKind, trace};
+
+/// A run of more events than this is told by its unusual ones alone.
+const MOST_LINES: usize = 24;
+/// A run that never ends is read only so far.
+const MOST_STEPS: usize = 20_000;
+
+/// Sentences that say who takes part in the run on `found`, what happens, and what is wrong at its end.
+pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
+    let mut steps = Vec::new();
+    let mut listen = |step: &Step| {
+        if steps.len() < MOST_STEPS {
+            steps.push(step.clone());
+        }
+        ControlFlow::Continue(())
+    };
+    let (trial, notes, _) = trace::run(cell, seed, Some(found), Some(&mut listen));
+
+    let events = steps.chunk_by(|a, b| a.tick == b.tick && a.node == b.node).collect_vec();
+    let is_told = |event: &&&[Step]| events.len() <= MOST_LINES || is_unusual(event);
+    let told = events.iter().filter(is_told).take(MOST_LINES).collect_vec();
+    let mut lines = vec![cast(cell, found, &steps)];
+    lines.extend(told.iter().map(|event| sentence(cell.time_unit(), event)));
+    if told.len() < events.len() {
+        lines.push("These are only its unusual events; --events shows them all.".to_owned());
+    }
+    let repeats = found.schedule.as_ref().is_some_and(|schedule| schedule.repeats());
+    lines.push(match (trial.outcome, notes.panic) {
+        (Outcome::Panicked, Some(message)) => format!("It ends in a panic: {}", shortened(&message, 300)),
+        (Outcome::EventLimit, _) if repeats => {
+            "It never ends: the steps after `repeat` go round for ever.".into()
+        }
+        (Outcome::EventLimit, _) => {
+            format!(
+                "It has not ended when its budget of {} runs out.",
+                counted(cell.setting.event_limit, "event")
+            )
+        }
+        (outcome, _) => format!("It ends in {outcome}: {}. {}", meaning(outcome), decisions(cell, &steps)),
+    });
+    lines
+}
+
+fn meaning(outcome: Outcome) -> &'static str {
+    let name = outcome.to_string();
+    Outcome::FORMS.iter().find(|(form, _)| *form == name).map_or("", |&(_, meaning)| meaning)
+}
+
+fn cast(cell: &Cell, found: &Arrangement, steps: &[Step]) -> String {
+    let uids = shortened(&found.uids.iter().join(", "), 200);
+    let starters = steps.iter().filter(|step| step.kind == StepKind::Start).map(|step| step.node).sorted();
+    let who_starts = if cell.setting.k == cell.setting.n {
+        "every node is an initiator".to_owned()
+    } else {
+        let named = starters.into_iter().map(|node| format!("node {node}")).join(", ");
+        format!("it is started by {}", shortened(&named, 200))
+    };
+    format!(
+        "It has {}, with the uids {uids} in order, and {who_starts}.",
+        counted(cell.setting.n.into(), "node")
+    )
+}
+
+fn is_unusual(event: &[Step]) -> bool {
+    event.iter().any(|step| {
+        let is_late_start = step.kind == StepKind::Start && step.tick > 0;
+        is_late_start
+            || matches!(step.kind, StepKind::Remark | StepKind::Lose | StepKind::Lead | StepKind::Crash)
+    })
+}
+
+/// All that one node does at one moment.
+fn sentence(time_unit: &str, event: &[Step]) -> String {
+    let Step { tick, node, uid, .. } = event[0];
+    let deeds = event.iter().map(Step::action).join("; ");
+    format!("  {time_unit} {tick}: node {node} (uid {uid}) {}", shortened(&deeds, 300))
+}
+
+/// Whom the nodes take for the leader in the end.
+fn decisions(cell: &Cell, steps: &[Step]) -> String {
+    let decided = steps.iter().rev().filter(|step| matches!(step.kind, StepKind::Decide | StepKind::Lead));
+    let last_decisions = decided.unique_by(|step| step.node).collect_vec();
+    let leaders =
+        last_decisions.iter().filter(|step| step.kind == StepKind::Lead).map(|step| step.uid).sorted();
+    let leaders = match leaders.as_slice() {
+        [] => "No uid claims to lead".to_owned(),
+        [only] => format!("Uid {only} claims to lead"),
+        several => format!("The uids {} claim to lead", shortened(&several.iter().join(", "), 200)),
+    };
+    match u64::from(cell.setting.n) - last_decisions.len() as u64 {
+        0 => format!("{leaders}."),
+        undecided => format!("{leaders}, and {} never decided.", counted(undecided, "node")),
+    }
+}

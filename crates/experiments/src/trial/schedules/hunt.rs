@@ -1,0 +1,100 @@
+//! Hunts for a failing run, among schedules and arrangements too many to explore.
+
+use ringleader_algorithms::Initiators;
+use ringleader_algorithms::internal::{Arrangement, Outcome};
+use ringleader_sim_core::internal::{Purpose, Strategy, Stream};
+
+use super::{Election, arrangement_of};
+use crate::base::error::Result;
+use crate::config::SearchOver;
+
+/// How to hunt.
+#[derive(Clone, Copy)]
+pub struct Hunting {
+    pub runs: u64,
+    /// It also stops once its runs have had so many events together.
+    pub events: u64,
+    pub search_over: SearchOver,
+    /// `None` takes all strategies in turn.
+    pub strategy: Option<Strategy>,
+    /// Hunts with different numbers try different runs.
+    pub number: u64,
+}
+
+impl Hunting {
+    pub fn for_steps(runs: u64, search_over: SearchOver) -> Self {
+        Self { runs, events: u64::MAX, search_over, strategy: None, number: 0 }
+    }
+}
+
+/// What a hunt came to.
+pub struct Hunt {
+    pub has_failed: bool,
+    /// The failing run, or else the first one.
+    pub case: Arrangement,
+    pub runs: u64,
+    /// That of the failing run. The first run has none: there the oldest event always goes first.
+    pub strategy: Option<Strategy>,
+}
+
+impl Election<'_> {
+    pub fn hunt(&self, hunting: &Hunting) -> Result<Hunt> {
+        let mut stream = Stream::new(self.seed.wrapping_add(hunting.number), Purpose::Search);
+        let mut instance = self.instance();
+        let mut runner = self.variant.runner();
+        let first_case = Arrangement { schedule: self.setting.schedule.clone(), ..arrangement_of(&instance) };
+        let mut case = first_case.clone();
+        let (mut runs, mut all_events, mut events_a_run) = (0, 0, 0);
+        while runs < hunting.runs && all_events < hunting.events {
+            if runs > 0 && hunting.search_over != SearchOver::Schedule {
+                self.rearrange(&mut case, &mut stream);
+            }
+            instance.arrange(&case);
+            let in_turn = Strategy::ALL[runs as usize % Strategy::ALL.len()];
+            let strategy =
+                (runs > 0 && self.has_many_schedules()).then(|| hunting.strategy.unwrap_or(in_turn));
+            runs += 1;
+            if let Some(strategy) = strategy {
+                let tactic = &mut self.variant.tactic(&instance, strategy, events_a_run, stream.word());
+                let played = self.play(&instance, tactic)?;
+                all_events += played.run.events();
+                if played.outcome != Outcome::Elected {
+                    case.schedule = Some(played.run.schedule());
+                    return Ok(Hunt { has_failed: true, case, runs, strategy: Some(strategy) });
+                }
+                continue;
+            }
+            let (trial, notes) = runner.run(&instance, None);
+            self.check_is_not_cancelled()?;
+            if notes.misfit.is_some() {
+                return self.refuse_the_clock();
+            }
+            events_a_run = trial.all_messages() + u64::from(self.setting.k);
+            all_events += events_a_run;
+            if trial.outcome != Outcome::Elected {
+                return Ok(Hunt { has_failed: true, case, runs, strategy: None });
+            }
+        }
+        Ok(Hunt { has_failed: false, case: first_case, runs, strategy: None })
+    }
+
+    /// Draws anew whatever is random in the arrangement. One time in eight the uids are sorted, since
+    /// many algorithms are at their limits there.
+    pub(super) fn rearrange(&self, case: &mut Arrangement, stream: &mut Stream) {
+        let setting = self.setting;
+        if setting.uids.is_random() {
+            match stream.below(16) {
+                0 => case.uids.sort_unstable(),
+                1 => case.uids.sort_unstable_by(|a, b| b.cmp(a)),
+                _ => stream.shuffle(&mut case.uids),
+            }
+        }
+        let order_matters = !setting.has_schedules() && !setting.starts_together();
+        if setting.initiators == Initiators::Random && (setting.k < setting.n || order_matters) {
+            case.initiators = stream.distinct_below(setting.n, setting.k).collect();
+            if !order_matters {
+                case.initiators.sort_unstable();
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Looks through the schedules and arrangements of an election. What is found is stored, so the order
+//! of every search here, and its draws, can never change.
+
+mod adversary;
+mod hunt;
+mod shrink;
+mod simplify;
+mod survey;
+
+use ringleader_algorithms::internal::{Arrangement, Instance, Played, Setting, Variant};
+use ringleader_sim_core::internal::{Policy, Script, StopSignal};
+
+use crate::base::error::{Error, Result, refuse};
+use crate::plan::Cell;
+pub use hunt::{Hunt, Hunting};
+pub use survey::Survey;
+
+/// An algorithm in a setting. The seed decides whatever a search does not vary.
+#[derive(Clone, Copy)]
+pub struct Election<'a> {
+    variant: &'a Variant,
+    setting: &'a Setting,
+    seed: u64,
+    stop: &'a StopSignal,
+}
+
+impl<'a> Election<'a> {
+    /// That of `cell`. Work on it ends once `stop` is raised.
+    pub fn of(cell: &'a Cell, seed: u64, stop: &'a StopSignal) -> Self {
+        Self { variant: &cell.variant, setting: &cell.setting, seed, stop }
+    }
+
+    fn instance(&self) -> Instance<'a> {
+        Instance::new(self.setting, self.seed).stop_on(self.stop)
+    }
+
+    /// Whether there is more than one schedule to choose from.
+    fn has_many_schedules(&self) -> bool {
+        self.setting.has_schedules() && !self.variant.definition.in_rounds
+    }
+
+    fn play(&self, instance: &Instance<'_>, policy: &mut dyn Policy) -> Result<Played> {
+        let played = self.variant.play(instance, policy);
+        self.check_is_not_cancelled()?;
+        if played.run.read_the_clock {
+            return self.refuse_the_clock();
+        }
+        Ok(played)
+    }
+
+    /// Plays the schedule of `case`, on an instance that has been arranged as it says.
+    fn replay(&self, instance: &Instance<'_>, case: &Arrangement) -> Result<Played> {
+        let schedule = case.schedule.clone().unwrap_or_default();
+        self.play(instance, &mut Script::new(&schedule, self.seed))
+    }
+
+    fn check_is_not_cancelled(&self) -> Result<()> {
+        if self.stop.is_raised() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    fn refuse_the_clock<T>(&self) -> Result<T> {
+        refuse!("`{}` has no schedules: {}; sample it with delays instead", self.variant, Played::NO_CLOCK)
+    }
+}
+
+/// The uids of `instance`, with its initiators left to its setting's rule.
+fn arrangement_of(instance: &Instance<'_>) -> Arrangement {
+    Arrangement { uids: instance.uids().iter().map(|uid| uid.get()).collect(), ..Arrangement::default() }
+}

@@ -1,0 +1,124 @@
+//! Shrinks a failure to as few nodes and initiators as still fail.
+
+use std::ops::Range;
+
+use ringleader_algorithms::internal::{Arrangement, Crash, Outcome, Setting};
+use ringleader_algorithms::{Initiators, Uids};
+
+use super::{Election, Hunting};
+use crate::base::error::Result;
+use crate::config::SearchOver;
+
+/// Up to this size, every number of nodes and of initiators is tried, and explored first.
+const SMALL: u32 = 8;
+/// What may be spent on looking for a failure in one smaller setting.
+const STATES: u64 = 200_000;
+const RUNS: u64 = 5000;
+const EVENTS: u64 = 1 << 19;
+
+/// A failing run, with the setting that it belongs to.
+pub type Failure = (Setting, Arrangement);
+
+impl Election<'_> {
+    /// The smallest failure that can be found, given that `case` fails.
+    pub fn shrink(&self, case: Arrangement) -> Result<Failure> {
+        let Setting { n, k, .. } = *self.setting;
+        let outcome = self.outcome_of(&case);
+        // A lone node, or a lack of initiators, often fails for a reason of its own. That would mislead.
+        let failure_among = |nodes: u32, initiators: u32| {
+            let may_end_otherwise = nodes > 1 && initiators == k.min(nodes);
+            let ends_alike =
+                |(setting, case): &Failure| Election { setting, ..*self }.outcome_of(case) == outcome;
+            Ok(self.failure_among(nodes, initiators)?.filter(|found| may_end_otherwise || ends_alike(found)))
+        };
+        let on_fewer_nodes = least(1..n, |nodes| {
+            let most = k.min(nodes);
+            let fewest = if nodes <= SMALL { 1 } else { most };
+            least(fewest..most + 1, |initiators| failure_among(nodes, initiators))
+        })?;
+        let is_smaller = on_fewer_nodes.is_some();
+        let (setting, case) = on_fewer_nodes.unwrap_or((self.setting.clone(), case));
+        let with_fewer_initiators = if is_smaller && setting.n <= SMALL {
+            None
+        } else {
+            least(1..setting.k, |initiators| failure_among(setting.n, initiators))?
+        };
+        let (setting, case) = with_fewer_initiators.unwrap_or((setting, case));
+        let case = Election { setting: &setting, ..*self }.plainest_failure(case)?;
+        Ok((setting, case))
+    }
+
+    fn outcome_of(&self, case: &Arrangement) -> Outcome {
+        let mut instance = self.instance();
+        instance.arrange(case);
+        self.variant.runner().run(&instance, None).0.outcome
+    }
+
+    fn failure_among(&self, nodes: u32, initiators: u32) -> Result<Option<Failure>> {
+        let Some(setting) = self.resized(nodes, initiators) else { return Ok(None) };
+        let found = Election { setting: &setting, ..*self }.find_failure()?;
+        Ok(found.map(|case| (setting, case)))
+    }
+
+    /// The setting with `n` nodes and `k` initiators, unless there is none or it breaks a further assumption.
+    fn resized(&self, n: u32, k: u32) -> Option<Setting> {
+        let mut setting = Setting { n, k, ..self.setting.clone() };
+        if n != self.setting.n {
+            setting.layout.topology()?.check(n).ok()?;
+            if matches!(setting.uids, Uids::List(_)) {
+                setting.uids = Uids::Random;
+            }
+        }
+        if matches!(setting.initiators, Initiators::Nodes(_)) {
+            setting.initiators = Initiators::Random;
+        }
+        let crash = &setting.faults.crash;
+        let lacks_a_node = matches!(crash, Crash::Nodes(nodes) if nodes.iter().any(|node| node.get() >= n));
+        let definition = &self.variant.definition;
+        let known_culprits =
+            Vec::from_iter(definition.breaches(self.setting).into_iter().map(|breach| breach.culprit));
+        let breaks_no_more =
+            definition.breaches(&setting).iter().all(|breach| known_culprits.contains(&breach.culprit));
+        (breaks_no_more && !lacks_a_node && crash.count() < n).then_some(setting)
+    }
+
+    /// A failing run, if a short search finds one.
+    pub(super) fn find_failure(&self) -> Result<Option<Arrangement>> {
+        if self.setting.has_schedules() && self.setting.n <= SMALL {
+            let survey = self.survey(STATES, u64::MAX, &|_| {})?;
+            if survey.has_failed || survey.extremes.is_complete {
+                return Ok(survey.has_failed.then_some(survey.witness));
+            }
+        }
+        self.hunt_briefly(0)
+    }
+
+    pub(super) fn hunt_briefly(&self, number: u64) -> Result<Option<Arrangement>> {
+        let hunt =
+            self.hunt(&Hunting { events: EVENTS, number, ..Hunting::for_steps(RUNS, SearchOver::Both) })?;
+        Ok(hunt.has_failed.then_some(hunt.case))
+    }
+}
+
+/// What `find` gives for the least of `sizes` at which it gives anything. Past the small sizes it goes
+/// up in growing strides, and then halves the last of them.
+fn least(sizes: Range<u32>, find: impl Fn(u32) -> Result<Option<Failure>>) -> Result<Option<Failure>> {
+    let mut size = sizes.start;
+    let mut least_untried = size;
+    while size < sizes.end {
+        if let Some(mut failure) = find(size)? {
+            while least_untried < size {
+                let middle = least_untried.midpoint(size);
+                match find(middle)? {
+                    Some(smaller) => (failure, size) = (smaller, middle),
+                    None => least_untried = middle + 1,
+                }
+            }
+            return Ok(Some(failure));
+        }
+        least_untried = size + 1;
+        let stride = if size < 2 * SMALL { 1 } else { size / 4 };
+        size = (size + stride).min(sizes.end - 1).max(size + 1);
+    }
+    Ok(None)
+}
