@@ -1,5 +1,7 @@
 //! Chang–Roberts with one planted bug at a time. A bug strikes from the ring size in the name, as
-//! in `panics(4)`.
+//! in `panics(4)`. The bugs that need a rare schedule are in `races`.
+
+mod races;
 
 use ringleader::ring::{self, Message};
 use ringleader::{
@@ -19,6 +21,10 @@ enum Bug {
     LostAnnouncement,
     /// Harmless, but it rules out the ring's symmetry.
     SetsTimer,
+    /// Harmless, but it rules out schedules.
+    ReadsClock,
+    /// Harmless, but its falls are too many to explore.
+    RollsDice,
 }
 
 struct Faulty {
@@ -42,6 +48,8 @@ impl Process for Faulty {
             Some(Bug::Fickle) => ctx.decide(Decision::new(self.uid, self.uid)),
             Some(Bug::ExtraMessage) => ctx.send(Port::NEXT, token),
             Some(Bug::SetsTimer) => ctx.set_timer(1, ()),
+            Some(Bug::ReadsClock) => drop(ctx.now()),
+            Some(Bug::RollsDice) => drop(ctx.random_below(1 << 40)),
             _ => {}
         }
     }
@@ -67,6 +75,7 @@ fn algorithm(name: &str, bug: Bug) -> Algorithm<Faulty> {
     })
     .parameter(Parameter::integer("from", 1..=1000))
     .assumes(Assumption::Ring)
+    .assumes(Assumption::AllStart)
     .granted(Grant::NetworkSize)
     .formula(Formula::mean(Measure::ElectionMessages, "n*H(n)", |case| {
         case.is_average().then(|| Number::harmonic(case.n()) * case.n())
@@ -87,12 +96,16 @@ fn main() -> std::process::ExitCode {
         ("extra-message", Bug::ExtraMessage),
         ("lost-announcement", Bug::LostAnnouncement),
         ("sets-timer", Bug::SetsTimer),
+        ("reads-clock", Bug::ReadsClock),
+        ("rolls-dice", Bug::RollsDice),
     ];
     // These two variables stand for a user's edit, with a new revision or without.
     let edit = std::env::var_os("EDITED").map(|_| Bug::ExtraMessage);
     let corrected = Algorithm::new("le-lann", move |node, _| Faulty { uid: node.uid(), bug: edit })
         .revision(std::env::var_os("CORRECTED").map_or(1, |_| 2));
     bugs.into_iter()
-        .fold(Cli::new().register(corrected), |cli, (name, bug)| cli.register(algorithm(name, bug)))
+        .fold(races::register(Cli::new()).register(corrected), |cli, (name, bug)| {
+            cli.register(algorithm(name, bug))
+        })
         .run()
 }

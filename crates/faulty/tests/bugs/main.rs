@@ -1,5 +1,7 @@
 //! Each planted bug is caught and named, and the sweep goes on.
 
+mod schedules;
+
 use std::fs;
 use std::process::Command;
 
