@@ -211,7 +211,7 @@ impl Rules<'_> {
             }
         }
         // No run without a circle costs this much.
-        const PLENTY: u64 = 60;
+        const PLENTY: u64 = 200;
         let mut costs = Vec::from_iter(states.iter().map(|state| state.waiting.is_empty().then_some((0, 0))));
         loop {
             let before = costs.clone();
