@@ -48,6 +48,16 @@ impl Delay {
         }
     }
 
+    /// The shortest possible delay.
+    pub fn least(self) -> Tick {
+        match self {
+            Self::Constant(a) => a.max(1),
+            Self::Uniform(a, b) => a.min(b).max(1),
+            Self::Pareto(scale, _) => ticks(scale),
+            Self::Exponential(_) | Self::Lognormal(..) | Self::Weight => 1,
+        }
+    }
+
     /// The delay that every message takes, if they all take the same.
     pub fn constant(self) -> Option<Tick> {
         let is_a_range = matches!(self, Self::Uniform(a, b) if a != b);

@@ -90,8 +90,9 @@ impl Port {
 pub struct Ports(Range<u32>);
 
 impl Ports {
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn new(count: u32) -> Self {
+    pub fn new(count: u32) -> Self {
         Self(0..count)
     }
 }

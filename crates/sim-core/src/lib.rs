@@ -76,7 +76,7 @@ pub use widths::Widths;
 pub mod internal {
     pub use crate::abort::abort;
     pub use crate::delay::{DELAY_QUANTILE, ticks};
-    pub use crate::engine::{Engine, Stepper};
+    pub use crate::engine::{Cluster, Engine, Stepper};
     pub use crate::host::{Host, Machine, Plain};
     pub use crate::network::{Hop, Parts, Survivors};
     pub use crate::node::Grants;

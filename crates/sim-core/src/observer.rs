@@ -62,6 +62,38 @@ pub enum Happening<'a, D> {
     Remark(&'a str),
 }
 
+// The types are non-exhaustive, so the other Ringleader crates need these to show runs of their own.
+#[doc(hidden)]
+impl<'a, D> Event<'a, D> {
+    pub fn new(tick: Tick, node: NodeId, happening: Happening<'a, D>) -> Self {
+        Self { tick, node, happening }
+    }
+}
+
+#[doc(hidden)]
+impl<'a, D> Happening<'a, D> {
+    pub fn send(
+        to: NodeId,
+        arrival: Option<Tick>,
+        traffic: Traffic,
+        payload: Payload<'a>,
+        bits: Option<u64>,
+    ) -> Self {
+        Self::Send { to, arrival, traffic, payload, bits }
+    }
+
+    pub fn receive(port: Port, payload: Payload<'a>) -> Self {
+        Self::Receive { port, payload }
+    }
+}
+
+#[doc(hidden)]
+impl<'a> Payload<'a> {
+    pub fn new(message: &'a dyn Debug, uid: Option<Uid>) -> Self {
+        Self { message, uid }
+    }
+}
+
 /// A message, as an observer sees it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

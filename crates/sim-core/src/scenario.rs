@@ -19,6 +19,8 @@ pub struct Scenario<'a> {
     /// Sorted. `None` starts every node at tick 0.
     pub(crate) starts: Option<Cow<'a, [(Tick, NodeId)]>>,
     pub(crate) delay: Delay,
+    /// What is added to the links' weights, if those are the delay.
+    pub(crate) jitter: &'a [Delay],
     pub(crate) delay_per: DelayPer,
     pub(crate) order: Order,
     pub(crate) loss: f64,
@@ -62,6 +64,7 @@ impl<'a> Scenario<'a> {
             uids: &[],
             starts: None,
             delay: Delay::Constant(1),
+            jitter: &[],
             delay_per: DelayPer::Message,
             order: Order::Fifo,
             loss: 0.0,
@@ -95,6 +98,11 @@ impl<'a> Scenario<'a> {
     /// Draws delays from this distribution.
     pub fn delay(self, delay: Delay) -> Self {
         Self { delay, ..self }
+    }
+
+    /// Under [`Delay::Weight`], adds a draw from each of these to the link's weight.
+    pub fn jitter(self, jitter: &'a [Delay]) -> Self {
+        Self { jitter, ..self }
     }
 
     /// Draws a delay for each message, or for each link.
@@ -191,7 +199,8 @@ impl<'a> Scenario<'a> {
     }
 
     /// The facts of one node.
-    pub(crate) fn node(&self, id: NodeId) -> Node<'_> {
+    #[doc(hidden)]
+    pub fn node(&self, id: NodeId) -> Node<'_> {
         let is_listed = |starts: &[(Tick, NodeId)]| starts.iter().any(|&(_, node)| node == id);
         Node::new(id, self.network, self.uids, self.starts.as_deref().is_none_or(is_listed), &self.grants)
     }

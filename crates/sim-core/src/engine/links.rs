@@ -21,6 +21,8 @@ enum Timing {
     Unordered,
     /// It takes its link's own delay.
     PerLink,
+    /// It takes its link's weight, and a draw on top.
+    Jittered,
 }
 
 impl Timing {
@@ -30,7 +32,8 @@ impl Timing {
             return Self::Unordered;
         }
         if scenario.delay == Delay::Weight {
-            return Self::PerLink;
+            let is_drawn_for_each = !scenario.jitter.is_empty() && scenario.delay_per == DelayPer::Message;
+            return if is_drawn_for_each { Self::Jittered } else { Self::PerLink };
         }
         match (scenario.delay_per, scenario.order) {
             (DelayPer::Link, _) => Self::PerLink,
@@ -50,8 +53,12 @@ pub(crate) struct Links {
     last_arrival: Vec<Tick>,
     /// Empty unless the timing is `SparseFifo`.
     busy_links: BusyLinks,
-    /// By link, its delay. Empty unless the timing is `PerLink`.
+    /// By link, its delay or its weight. Empty unless the timing is `PerLink` or `Jittered`.
     own_delay: Vec<Tick>,
+    /// The distributions that are added to the weights.
+    jitter: Vec<Delay>,
+    /// Like `last_arrival`, if the timing is `Jittered` and links are FIFO.
+    last_jittered_arrival: Vec<Tick>,
     /// The next delays, of which the first `used` have been taken.
     drawn: [Tick; BLOCK],
     used: usize,
@@ -68,6 +75,8 @@ impl Default for Links {
             last_arrival: Vec::new(),
             busy_links: BusyLinks::default(),
             own_delay: Vec::new(),
+            jitter: Vec::new(),
+            last_jittered_arrival: Vec::new(),
             drawn: [0; BLOCK],
             used: BLOCK,
             first_unsafe_tick: 0,
@@ -90,14 +99,26 @@ impl Links {
             Timing::Unordered => {}
             Timing::SparseFifo => self.busy_links.clear(),
             Timing::Fifo => self.last_arrival.resize(network.links() as usize, 0),
-            Timing::PerLink if self.delay == Delay::Weight && !network.weights().is_empty() => {
-                self.own_delay.extend_from_slice(network.weights());
-            }
-            Timing::PerLink => {
+            Timing::PerLink | Timing::Jittered if self.delay == Delay::Weight => self.reset_weights(scenario),
+            Timing::PerLink | Timing::Jittered => {
                 network.assert_links_fit();
                 self.own_delay.resize(network.links() as usize, 0);
                 self.delay.fill(&mut self.stream, &mut self.own_delay);
             }
+        }
+    }
+
+    fn reset_weights(&mut self, scenario: &Scenario<'_>) {
+        let network = scenario.network;
+        network.assert_links_fit();
+        self.own_delay.extend_from_slice(network.weights());
+        self.own_delay.resize(network.links() as usize, 1);
+        scenario.jitter.clone_into(&mut self.jitter);
+        self.last_jittered_arrival.clear();
+        if self.timing == Timing::PerLink {
+            add_draws(&self.jitter, &mut self.stream, &mut self.own_delay);
+        } else if scenario.order == Order::Fifo {
+            self.last_jittered_arrival.resize(self.own_delay.len(), 0);
         }
     }
 
@@ -114,16 +135,22 @@ impl Links {
         match self.timing {
             Timing::Unordered => tick_after(now, self.next_delay()),
             Timing::PerLink => tick_after(now, self.own_delay[link]),
-            Timing::Fifo | Timing::SparseFifo => self.sparse_arrival(now, link),
+            Timing::Fifo | Timing::SparseFifo | Timing::Jittered => self.unusual_arrival(now, link),
         }
     }
 
+    /// This is kept out of line, so that the usual timings pay nothing for it.
     #[cold]
     #[inline(never)]
-    fn sparse_arrival(&mut self, now: Tick, link: usize) -> Tick {
-        debug_assert_eq!(self.timing, Timing::SparseFifo);
+    fn unusual_arrival(&mut self, now: Tick, link: usize) -> Tick {
         let earliest = tick_after(now, self.next_delay());
-        self.busy_links.arrival(now, link, earliest)
+        if self.timing == Timing::SparseFifo {
+            return self.busy_links.arrival(now, link, earliest);
+        }
+        let earliest = tick_after(earliest, self.own_delay[link]);
+        let Some(last_arrival) = self.last_jittered_arrival.get_mut(link) else { return earliest };
+        *last_arrival = earliest.max(*last_arrival);
+        *last_arrival
     }
 
     /// Whether [`Self::arrivals`] can serve `count` links from `first_link` on.
@@ -160,7 +187,12 @@ impl Links {
 
     #[inline(never)]
     fn draw_block(&mut self) {
-        self.delay.fill(&mut self.stream, &mut self.drawn);
+        if self.timing == Timing::Jittered {
+            self.drawn.fill(0);
+            add_draws(&self.jitter, &mut self.stream, &mut self.drawn);
+        } else {
+            self.delay.fill(&mut self.stream, &mut self.drawn);
+        }
         self.used = 0;
         let longest = self.delay.bound().unwrap_or_else(|| self.drawn.into_iter().fold(0, Tick::max));
         self.first_unsafe_tick = Tick::MAX - longest;
@@ -171,6 +203,19 @@ impl Links {
     pub(crate) fn prefetch(&self, link: usize) {
         let table = if self.timing == Timing::PerLink { &self.own_delay } else { &self.last_arrival };
         prefetch_index::prefetch_index(table, link);
+    }
+}
+
+/// Adds to each of `sums` a draw from each of `terms`.
+fn add_draws(terms: &[Delay], stream: &mut Stream, sums: &mut [Tick]) {
+    let mut draws = [0; BLOCK];
+    for sums in sums.chunks_mut(BLOCK) {
+        for term in terms {
+            term.fill(stream, &mut draws[..sums.len()]);
+            for (sum, &draw) in sums.iter_mut().zip(&draws) {
+                *sum = sum.saturating_add(draw);
+            }
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod budget;
 mod busy_links;
+mod cluster;
 mod event_loop;
 mod links;
 mod mode;
@@ -13,6 +14,7 @@ mod node_host;
 mod stepper;
 mod world;
 
+pub use cluster::Cluster;
 pub(crate) use links::Loss;
 pub(crate) use node_host::OptionalObserver;
 pub use stepper::Stepper;

@@ -39,6 +39,8 @@ pub enum Purpose {
     Ports = 9,
     /// Drawing a schedule.
     Schedules = 10,
+    /// Drawing election timeouts.
+    Timeouts = 11,
 }
 
 /// Mixes the bits of a number, one to one: the finaliser of SplitMix64.
