@@ -12,6 +12,7 @@ use crate::definition::Definition;
 use crate::parameter::{Arguments, Parameter};
 use crate::runner::{AsynchronousRunner, Blueprint, OwnMeasure, RoundRunner, Runner};
 use crate::schedules::{self, WithAutomata};
+use crate::standing::{StandingProcess, StandingRunner};
 use crate::theory::{Case, FailureBound, Formula};
 
 /// How the nodes' values of a measure become the trial's.
@@ -40,6 +41,7 @@ pub struct Algorithm<P> {
     needs_orientation: bool,
     uses_every_link: bool,
     in_rounds: bool,
+    is_standing: bool,
     blueprint: Blueprint<P>,
     make_runner: fn(Arc<Blueprint<P>>, Arguments) -> Box<dyn Runner>,
     /// For playing one schedule. An algorithm in rounds has none.
@@ -77,6 +79,15 @@ impl<P: RoundProcess<Decision = Decision>> Algorithm<P> {
     }
 }
 
+impl<P: StandingProcess> Algorithm<P> {
+    /// Like [`Algorithm::new`], for an algorithm that never ends. Any node may lead, and the `faults`
+    /// script takes the place of `crash`. `make` is called again for each restart.
+    pub fn standing(name: &str, make: impl Fn(&Node<'_>, &Arguments) -> P + Send + Sync + 'static) -> Self {
+        let algorithm = Self::with_runner(name, make, StandingRunner::boxed);
+        Self { is_standing: true, ..algorithm.elects(Promise::Any).uses_every_link() }
+    }
+}
+
 impl<P: 'static> Algorithm<P> {
     fn with_runner(
         name: &str,
@@ -97,6 +108,7 @@ impl<P: 'static> Algorithm<P> {
             needs_orientation: true,
             uses_every_link: false,
             in_rounds: false,
+            is_standing: false,
             blueprint: Blueprint { make: Box::new(make), measures: Vec::new(), contract },
             make_runner,
             histories: None,
@@ -216,6 +228,7 @@ impl<P: 'static> Algorithm<P> {
             needs_orientation: self.needs_orientation,
             uses_every_link: self.uses_every_link,
             in_rounds: self.in_rounds,
+            is_standing: self.is_standing,
             process_bytes: size_of::<P>(),
             is_built_in: false,
             make_runner: Box::new(move |arguments| make_runner(Arc::clone(&blueprint), arguments)),

@@ -40,6 +40,8 @@ pub struct Definition {
     pub ignores_ties: bool,
     /// Whether it runs in rounds.
     pub in_rounds: bool,
+    /// Whether it never ends.
+    pub is_standing: bool,
     /// The size of one node's process.
     pub process_bytes: usize,
     /// Whether it comes with Ringleader.
@@ -72,7 +74,7 @@ impl Definition {
         let mut breaches = Vec::new();
         breaches.extend(self.assumptions.iter().filter_map(|assumption| assumption.breach(setting)));
         breaches.extend(self.grants.iter().filter_map(|grant| grant.breach(setting)));
-        if setting.loss > 0.0 {
+        if setting.loss > 0.0 && !self.is_standing {
             breaches.push(Breach { culprit: Culprit::Loss, need: "reliable links".into() });
         }
         // A one-way ring has one port at each node, so shuffling leaves it as it is.
@@ -83,6 +85,18 @@ impl Definition {
             breaches.push(Breach { culprit: Culprit::Ports, need });
         }
         breaches
+    }
+
+    /// The simplest network that it is meant for, unless the one-way ring will do.
+    pub fn needed_topology(&self) -> Option<Topology> {
+        let assumes = |assumption| self.assumptions.contains(&assumption);
+        if assumes(Assumption::Complete) || self.is_standing {
+            Some(Topology::Complete)
+        } else if assumes(Assumption::TwoWayRing) || assumes(Assumption::TwoWayLinks) {
+            Some(Topology::TwoWayRing)
+        } else {
+            None
+        }
     }
 
     /// Whether `explore` can compare its states.
@@ -117,6 +131,13 @@ impl Definition {
         let refuse = |problem: String| Err(Invalid::new(format!("the algorithm `{}` {problem}", self.name)));
         if !is_word(&self.name, '-') {
             return refuse("needs a name of letters, digits and `-` that starts with a letter".into());
+        }
+        if self.is_standing
+            && (self.promise != Promise::Any || self.is_implicit || self.failure_bound.is_some())
+        {
+            return refuse(
+                "is a standing one, so it takes no `elects`, `implicit` or chance of failure".into(),
+            );
         }
         for (place, column) in self.measures.iter().enumerate() {
             let is_well_formed = is_word(column, '_') && *column == column.to_lowercase();

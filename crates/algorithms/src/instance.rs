@@ -6,10 +6,10 @@ use ringleader_sim_core::internal::{Schedule, StopSignal, Survivors};
 use ringleader_sim_core::{Delay, Network, NodeId, Scenario, Tick, Topology, Uid, Widths};
 use serde::{Deserialize, Serialize};
 
-use crate::setting::{Initiators, Layout, PortOrder, Setting, Start, Uids};
+use crate::setting::{FaultScript, Initiators, Layout, PortOrder, Setting, Start, Uids};
 
 /// Uids by node, and initiators in starting order, chosen outright.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arrangement {
     /// By node.
     pub uids: Vec<u32>,
@@ -19,6 +19,9 @@ pub struct Arrangement {
     // The fields above are the layout of a journal's rows, so the journal stores this one apart.
     #[serde(skip)]
     pub schedule: Option<Schedule>,
+    /// For a standing algorithm, the script and the seed that were chosen. The seed then draws all the rest.
+    #[serde(skip)]
+    pub faults: Option<(FaultScript, u64)>,
 }
 
 impl Arrangement {
@@ -49,6 +52,8 @@ pub struct Instance<'a> {
     initiators: Vec<NodeId>,
     starts: Vec<(Tick, NodeId)>,
     pub(crate) schedule: Option<Schedule>,
+    /// In place of the setting's own.
+    pub(crate) script: Option<FaultScript>,
     stop: Option<&'a StopSignal>,
 }
 
@@ -75,6 +80,7 @@ impl<'a> Instance<'a> {
             initiators: Vec::new(),
             starts: Vec::new(),
             schedule: None,
+            script: None,
             stop: None,
         };
         instance.wire();
@@ -146,6 +152,11 @@ impl<'a> Instance<'a> {
 
     /// Overrides the uids, and the initiators and the schedule if `arrangement` has them.
     pub fn arrange(&mut self, arrangement: &Arrangement) {
+        if let Some((script, seed)) = &arrangement.faults {
+            self.reseed(*seed);
+            self.script = Some(script.clone());
+            return;
+        }
         self.schedule = arrangement.schedule.as_ref().or(self.setting.schedule.as_ref()).cloned();
         self.uids.clear();
         self.uids.extend(arrangement.uids.iter().copied().map(Uid::new));
@@ -158,6 +169,7 @@ impl<'a> Instance<'a> {
     }
 
     fn draw(&mut self) {
+        self.script = None;
         self.schedule.clone_from(&self.setting.schedule);
         self.setting.uids.draw(self.setting.n, self.seed, &mut self.uids);
         self.draw_starts();
@@ -192,6 +204,7 @@ impl<'a> Instance<'a> {
         let mut scenario = Scenario::new(&self.network)
             .uids(&self.uids)
             .delay(if setting.has_schedules() { Delay::Constant(1) } else { setting.delay })
+            .jitter(&setting.jitter)
             .delay_per(setting.delay_per)
             .order(setting.order)
             .loss(setting.loss)
@@ -201,9 +214,15 @@ impl<'a> Instance<'a> {
         if let Some(limit) = setting.pending_limit {
             scenario = scenario.pending_limit(limit);
         }
-        if setting.meters {
-            scenario = scenario.widths(Widths::new(setting.n, setting.uids.possible(setting.n)));
+        if let Some(widths) = self.widths() {
+            scenario = scenario.widths(widths);
         }
         scenario
+    }
+
+    /// What the sizes of messages are worked out from, if the meters are on.
+    pub(crate) fn widths(&self) -> Option<Widths> {
+        let Setting { meters, n, uids, .. } = self.setting;
+        meters.then(|| Widths::new(*n, uids.possible(*n)))
     }
 }

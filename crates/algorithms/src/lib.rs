@@ -3,7 +3,8 @@
 //!
 //! An algorithm is a [`Process`](ringleader_sim_core::Process) or a
 //! [`RoundProcess`](ringleader_sim_core::RoundProcess) that decides on a [`Decision`], described
-//! by an [`Algorithm`]. The built-in ones use nothing but this public interface.
+//! by an [`Algorithm`]. One that never ends is a [`StandingProcess`].
+//! The built-in ones use nothing but this public interface.
 
 mod algorithm;
 mod assumption;
@@ -20,6 +21,7 @@ pub mod ring;
 mod runner;
 mod schedules;
 mod setting;
+mod standing;
 mod theory;
 mod trial;
 
@@ -28,6 +30,7 @@ pub use assumption::{Assumption, Grant, Promise};
 pub use decision::Decision;
 pub use parameter::{Arguments, Parameter};
 pub use setting::{Initiators, Uids};
+pub use standing::{StandingContext, StandingProcess, Status};
 pub use theory::{Case, Formula, Measure, Number};
 pub use trial::Outcome;
 
@@ -43,9 +46,11 @@ pub mod internal {
     pub use crate::meters::Readings;
     pub use crate::runner::{Runner, Tracer, TrialNotes};
     pub use crate::schedules::{Played, Thoroughness};
+    pub use crate::setting::{Action, FaultScript, Standing, Target};
     pub use crate::setting::{
         Crash, CrashTime, DiameterBound, Elects, Faults, Layout, PortOrder, Setting, Start, TimeoutGrowth,
     };
+    pub use crate::standing::{Leadership, News, Outage};
     pub use crate::theory::{FailureBound, Relation};
     pub use crate::trial::{Extremes, Failover, Outcome, Recovery, TrialResult};
 }

@@ -7,8 +7,6 @@ use std::collections::{BTreeMap, VecDeque};
 use ringleader_sim_core::{Event, Happening, NodeId, Observer, Tick, Traffic};
 use serde::{Deserialize, Serialize};
 
-use crate::decision::Decision;
-use crate::failover::Belief;
 use crate::instance::Instance;
 use crate::runner::{Runner, Tracer, TrialNotes};
 use crate::trial::TrialResult;
@@ -88,17 +86,11 @@ impl Meters<'_> {
     }
 }
 
-impl Observer<Decision> for Meters<'_> {
-    fn observe(&mut self, event: &Event<'_, Decision>) {
-        self.measure(event);
-        if let Some(tracer) = &mut self.tracer {
-            tracer.observe(event);
-        }
-    }
-}
-
-impl Observer<Belief> for Meters<'_> {
-    fn observe(&mut self, event: &Event<'_, Belief>) {
+impl<D> Observer<D> for Meters<'_>
+where
+    for<'t> dyn Tracer + 't: Observer<D>,
+{
+    fn observe(&mut self, event: &Event<'_, D>) {
         self.measure(event);
         if let Some(tracer) = &mut self.tracer {
             tracer.observe(event);

@@ -18,12 +18,13 @@ use crate::instance::Instance;
 use crate::judge::{Decisions, Judgement, Starters, judge};
 use crate::parameter::Arguments;
 use crate::schedules::{judge_run, misfit_of};
+use crate::standing::News;
 use crate::trial::{Outcome, TrialResult};
 
-/// An observer of any trial, with crashes or without.
-pub trait Tracer: Observer<Decision> + Observer<Belief> {}
+/// An observer of any trial: with crashes or without, and of a standing algorithm.
+pub trait Tracer: Observer<Decision> + Observer<Belief> + Observer<News> {}
 
-impl<T: Observer<Decision> + Observer<Belief>> Tracer for T {}
+impl<T: Observer<Decision> + Observer<Belief> + Observer<News>> Tracer for T {}
 
 /// What is known of a trial beyond its row.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +67,7 @@ pub(crate) struct Blueprint<P> {
 
 impl<P: 'static> Blueprint<P> {
     /// The algorithm's own measures at the end of a run, unless the run or the reading panicked.
-    fn measure<'a>(
+    pub fn measure<'a>(
         &self,
         totals: &Totals,
         processes: impl Iterator<Item = &'a P> + Clone,
@@ -136,16 +137,16 @@ impl<P: Process<Decision = Decision>> Blueprint<P> {
 }
 
 /// A judged run, in a form that no longer depends on the algorithm's types.
-struct Ending<'a> {
-    totals: &'a Totals,
-    judgement: Judgement,
+pub(crate) struct Ending<'a> {
+    pub totals: &'a Totals,
+    pub judgement: Judgement,
     /// `None` after a panic.
-    own_measures: Option<Vec<u64>>,
-    tossed_coins: bool,
+    pub own_measures: Option<Vec<u64>>,
+    pub tossed_coins: bool,
 }
 
 impl Ending<'_> {
-    fn record(self, instance: &Instance<'_>, contract: &Contract) -> (TrialResult, TrialNotes) {
+    pub fn record(self, instance: &Instance<'_>, contract: &Contract) -> (TrialResult, TrialNotes) {
         let totals = self.totals;
         let has_diameter = instance.setting.records_diameter(contract.grants(Grant::DiameterBound));
         let trial = TrialResult {
@@ -163,6 +164,7 @@ impl Ending<'_> {
             recovery: None,
             meters: None,
             extremes: None,
+            leadership: None,
         };
         let mut notes = TrialNotes {
             panic: None,

@@ -4,6 +4,7 @@ use ringleader_sim_core::{Abort, Tick, spell_words};
 use serde::{Deserialize, Serialize};
 
 use crate::meters::Readings;
+use crate::standing::Leadership;
 
 /// How a trial ended: the first of these that applies.
 // Journals and digests hold each outcome's place in this list, so a new one goes last.
@@ -108,6 +109,9 @@ pub struct TrialResult {
     /// What all the other schedules come to, if this trial stands for an exploration.
     #[serde(skip)]
     pub extremes: Option<Box<Extremes>>,
+    /// Who led and when, if the algorithm is a standing one.
+    #[serde(skip)]
+    pub leadership: Option<Box<Leadership>>,
 }
 
 /// What an exploration has found out about the election messages of all schedules.

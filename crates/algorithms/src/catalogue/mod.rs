@@ -12,6 +12,7 @@ mod korach_rotem_santoro;
 mod kutten;
 mod le_lann;
 mod peterson;
+mod raft;
 mod rings;
 
 use crate::Algorithm;
@@ -32,6 +33,7 @@ pub fn built_in() -> Catalogue {
     add(&mut catalogue, [korach_rotem_santoro::algorithm()]);
     add(&mut catalogue, [humblet::algorithm()]);
     add(&mut catalogue, [kutten::algorithm()]);
+    add(&mut catalogue, raft::algorithms());
     catalogue
 }
 

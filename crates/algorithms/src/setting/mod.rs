@@ -5,6 +5,8 @@ mod faults;
 mod initiators;
 pub(crate) mod lists;
 mod ports;
+mod script;
+mod standing;
 mod uids;
 
 use std::fmt;
@@ -19,6 +21,8 @@ pub use elects::Elects;
 pub use faults::{Crash, CrashTime, Faults, TimeoutGrowth};
 pub use initiators::{Initiators, Start};
 pub use ports::PortOrder;
+pub use script::{Action, FaultScript, Target};
+pub use standing::Standing;
 pub use uids::Uids;
 
 /// Where the network comes from.
@@ -121,6 +125,8 @@ pub struct Setting {
     pub start: Start,
     /// The distribution of link delays.
     pub delay: Delay,
+    /// What is added to the links' weights, if those are the delay.
+    pub jitter: Vec<Delay>,
     /// What a delay is drawn for.
     pub delay_per: DelayPer,
     /// Whether messages overtake.
@@ -148,6 +154,8 @@ pub struct Setting {
     /// The order of events, if that is chosen outright and delays play no part. An exploration or a
     /// search of schedules has the empty one here, and puts its own in each arrangement.
     pub schedule: Option<Schedule>,
+    /// The times and the faults, if the algorithm is a standing one.
+    pub standing: Option<Standing>,
 }
 
 impl Setting {
@@ -161,6 +169,7 @@ impl Setting {
             initiators: Initiators::Random,
             start: Start::Together,
             delay: Delay::Constant(1),
+            jitter: Vec::new(),
             delay_per: DelayPer::Message,
             order: Order::Fifo,
             diameter_bound: DiameterBound::Exact,
@@ -174,6 +183,7 @@ impl Setting {
             meters: false,
             stores_every_link: false,
             schedule: None,
+            standing: None,
         }
     }
 
@@ -247,22 +257,27 @@ impl Setting {
         self.faults.crash != Crash::None
     }
 
-    /// Whether nodes crash or links lose messages.
+    /// Whether nodes crash or links lose messages. Nodes that a script has dead from the start do not count.
     pub fn has_faults(&self) -> bool {
-        self.loss > 0.0 || self.has_crashes()
+        let has_scripted_faults =
+            self.standing.as_ref().is_some_and(|standing| standing.script.dead_throughout().is_none());
+        self.loss > 0.0 || self.has_crashes() || has_scripted_faults
     }
 
-    /// More heartbeats than a leader sends in a correct trial; 0 without crashes.
+    /// More heartbeats than a leader sends in a correct trial; 0 if it sends none.
     pub fn most_heartbeats(&self) -> f64 {
         let faults = &self.faults;
-        if faults.crash == Crash::None {
-            return 0.0;
-        }
         let last_start = match self.start {
             Start::Together | Start::Any => 0.0,
             Start::Staggered(gap) => gap as f64 * f64::from(self.k),
             Start::Uniform(_, latest) => latest as f64,
         };
+        if let Some(standing) = &self.standing {
+            return standing.most_beats(last_start);
+        }
+        if faults.crash == Crash::None {
+            return 0.0;
+        }
         let last_crash = faults.crash_time.0.map_or(0.0, |(_, latest)| latest as f64);
         let waits =
             [faults.heartbeat_timeout, faults.election_timeout, faults.repair_delay, faults.settling_time];
@@ -286,7 +301,10 @@ impl Setting {
     /// The longest possible delay, if there is one.
     pub(crate) fn delay_bound(&self) -> Option<Tick> {
         match self.weights() {
-            Some(weights) => Some(weights.iter().copied().max().unwrap_or(1)),
+            Some(weights) => {
+                let heaviest = weights.iter().copied().max().unwrap_or(1);
+                self.jitter.iter().try_fold(heaviest, |sum, term| Some(sum.saturating_add(term.bound()?)))
+            }
             None => self.delay.bound(),
         }
     }
@@ -299,6 +317,6 @@ impl Setting {
         }
         let rank = ticks(weights.len() as f64 * DELAY_QUANTILE) as usize - 1;
         let (_, quantile, _) = weights.select_nth_unstable(rank);
-        *quantile
+        self.jitter.iter().fold(*quantile, |sum, term| sum.saturating_add(term.quantile()))
     }
 }

@@ -149,6 +149,22 @@ impl<'a> Case<'a> {
         if self.setting.has_schedules() { Delay::Exponential(1.0) } else { self.setting.delay }
     }
 
+    /// The nodes that are alive: all but those that a `faults` script crashes at tick 0.
+    pub fn live_nodes(&self) -> u64 {
+        let dead = self.setting.standing.as_ref().and_then(|standing| standing.script.dead_throughout());
+        self.n() - u64::from(dead.unwrap_or(0))
+    }
+
+    /// What a standing algorithm draws its election timeouts from.
+    pub fn election_timeout(&self) -> Option<Delay> {
+        Some(self.setting.standing.as_ref()?.election_timeout)
+    }
+
+    /// The tick at which a standing algorithm's trial ends, if that is fixed.
+    pub fn duration(&self) -> Option<Tick> {
+        self.setting.standing.as_ref()?.duration
+    }
+
     /// Whether links are `fifo`.
     pub fn is_fifo(&self) -> bool {
         self.setting.order == Order::Fifo

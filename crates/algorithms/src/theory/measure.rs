@@ -16,6 +16,18 @@ pub enum Measure {
     Rounds,
     /// The algorithm's own measure of this name, without its `x_`.
     Own(&'static str),
+    /// For a standing algorithm, the tick at which the first leader won.
+    TimeToLeader,
+    /// That leader's term.
+    FirstTerm,
+    /// 1 if that term is later than the first, and otherwise 0. Its mean is the chance of a split vote.
+    SplitVote,
+    /// The elections won.
+    Elections,
+    /// The highest term.
+    Terms,
+    /// The ticks after the first leader won that had no working leader.
+    Downtime,
 }
 
 impl Measure {
@@ -27,6 +39,12 @@ impl Measure {
             Self::Messages => "messages".into(),
             Self::Time => "time".into(),
             Self::Rounds => "rounds".into(),
+            Self::TimeToLeader => "time_to_leader".into(),
+            Self::FirstTerm => "first_term".into(),
+            Self::SplitVote => "split_vote".into(),
+            Self::Elections => "elections".into(),
+            Self::Terms => "terms".into(),
+            Self::Downtime => "downtime".into(),
             Self::Own(name) => format!("x_{name}"),
         }
     }

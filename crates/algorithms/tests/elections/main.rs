@@ -6,6 +6,7 @@ mod figures;
 mod formulas;
 mod judge;
 mod meters;
+mod raft;
 mod reference;
 mod schedules;
 
@@ -51,7 +52,7 @@ fn distribution(variant: &Variant, setting: &Setting) -> BTreeMap<u64, u64> {
     };
     let uids = (1..=n).permutations(n as usize).filter(|uids| uids[0] == n || sets[0].is_empty());
     for (uids, initiators) in uids.cartesian_product(sets.clone()) {
-        instance.arrange(&Arrangement { uids, initiators, schedule: None });
+        instance.arrange(&Arrangement { uids, initiators, ..Arrangement::default() });
         *cases.entry(runner.run(&instance, None).0.election_messages).or_insert(0) += 1;
     }
     cases

@@ -10,7 +10,8 @@ use crate::{algorithm, distribution, moment, run, value};
 fn chang_roberts_runs_match_the_independent_model() {
     for &(uids, initiators, gap, endings) in CHANG_ROBERTS_RUNS {
         let (uid_rule, initiator_rule) =
-            Arrangement { uids: uids.to_vec(), initiators: initiators.to_vec(), schedule: None }.rules();
+            Arrangement { uids: uids.to_vec(), initiators: initiators.to_vec(), ..Arrangement::default() }
+                .rules();
         let setting = Setting {
             k: initiators.len() as u32,
             uids: uid_rule,

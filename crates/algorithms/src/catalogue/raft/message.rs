@@ -1,0 +1,58 @@
+//! Raft's messages and timers.
+
+use std::fmt;
+
+use ringleader_sim_core::Uid;
+
+/// A vote that counts, or a pre-vote, which only asks what would happen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ballot {
+    Vote,
+    PreVote,
+}
+
+#[derive(Clone, Copy)]
+pub struct Message {
+    /// The sender's term. A request for a pre-vote, and a yes to one, have the term that is proposed.
+    pub term: u64,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    Request { ballot: Ballot, candidate: Uid, rank: u64 },
+    Reply { ballot: Ballot, candidate: Uid, is_granted: bool },
+    Heartbeat { leader: Uid },
+    HeartbeatAnswer,
+}
+
+#[derive(PartialEq)]
+pub enum Timer {
+    Election,
+    Heartbeat,
+    QuorumCheck,
+}
+
+impl fmt::Debug for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |ballot| if ballot == Ballot::Vote { "vote" } else { "pre-vote" };
+        match self.body {
+            Body::Request { ballot, .. } => write!(f, "a {} request", name(ballot)),
+            Body::Reply { ballot, is_granted: true, .. } => write!(f, "a {}", name(ballot)),
+            Body::Reply { is_granted: false, .. } => write!(f, "a refusal"),
+            Body::Heartbeat { .. } => write!(f, "a heartbeat"),
+            Body::HeartbeatAnswer => write!(f, "an answer"),
+        }?;
+        write!(f, " (term {})", self.term)
+    }
+}
+
+impl fmt::Debug for Timer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Election => "for an election",
+            Self::Heartbeat => "for a heartbeat",
+            Self::QuorumCheck => "for the quorum check",
+        })
+    }
+}
