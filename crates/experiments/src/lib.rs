@@ -79,7 +79,7 @@ pub use library::{
 };
 pub use ringleader_algorithms::{
     Algorithm, Arguments, Assumption, Case, Combine, Decision, Formula, Grant, Initiators, Measure, Number,
-    Outcome, Parameter, Promise, Uids, ring,
+    Outcome, Parameter, Promise, StandingContext, StandingProcess, Status, Uids, ring,
 };
 pub use ringleader_sim_core::{
     Context, Delay, Inbox, Node, NodeId, Port, Ports, Process, Round, RoundProcess, Tick, Topology, Uid,

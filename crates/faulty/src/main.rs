@@ -1,6 +1,7 @@
 //! Chang–Roberts with one planted bug at a time. A bug strikes from the ring size in the name, as
 //! in `panics(4)`. The bugs that need a rare schedule are in `races`.
 
+mod forgetful;
 mod races;
 
 use ringleader::ring::{self, Message};
@@ -104,7 +105,7 @@ fn main() -> std::process::ExitCode {
     let corrected = Algorithm::new("le-lann", move |node, _| Faulty { uid: node.uid(), bug: edit })
         .revision(std::env::var_os("CORRECTED").map_or(1, |_| 2));
     bugs.into_iter()
-        .fold(races::register(Cli::new()).register(corrected), |cli, (name, bug)| {
+        .fold(forgetful::register(races::register(Cli::new())).register(corrected), |cli, (name, bug)| {
             cli.register(algorithm(name, bug))
         })
         .run()

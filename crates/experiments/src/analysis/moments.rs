@@ -1,6 +1,7 @@
 //! Tests of a cell's mean and variance. `docs/statistics.md` gives the reasoning.
 
 use ringleader_algorithms::internal::Relation;
+use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::check::{Check, CheckKind, Verdict};
 use super::distributions::{normal, student};
@@ -62,6 +63,8 @@ pub struct MomentTest {
     pub theory: f64,
     /// The measure's variance, if a formula gives it.
     pub known_variance: Option<f64>,
+    /// Whether the measure is 0 or 1, so that its mean is a chance.
+    pub is_share: bool,
     pub sample: Statistics,
 }
 
@@ -78,6 +81,7 @@ impl MomentTest {
     pub fn judge(&self, level: f64) -> Check {
         debug_assert!(0.0 < level && level < 1.0, "a significance level is a probability");
         let (observed, accepted) = match self.moment {
+            Moment::Mean if self.is_share => (Some(self.sample.estimate.mean), self.accepted_shares(level)),
             Moment::Mean => (Some(self.sample.estimate.mean), self.accepted_means(level)),
             Moment::Variance => {
                 let variance = self.sample.deviation.map(|deviation| deviation * deviation);
@@ -173,6 +177,25 @@ impl MomentTest {
             high: self.theory + margin,
             is_narrow: all_equal_theory || margin <= MEAN_RESOLUTION * self.theory.abs(),
         }
+    }
+
+    /// The exact binomial test, with half of `level` in each tail.
+    fn accepted_shares(&self, level: f64) -> AcceptedRange {
+        let count = self.sample.count;
+        let Ok(hits) = Binomial::new(self.theory, count) else {
+            return AcceptedRange { low: self.theory, high: self.theory, is_narrow: true };
+        };
+        let least_with = |is_enough: &dyn Fn(u64) -> bool| {
+            let (mut low, mut high) = (0, count);
+            while low < high {
+                let middle = low.midpoint(high);
+                if is_enough(middle) { high = middle } else { low = middle + 1 }
+            }
+            low as f64 / count as f64
+        };
+        let low = least_with(&|found| hits.cdf(found) > level / 2.0);
+        let high = least_with(&|found| hits.sf(found) <= level / 2.0);
+        AcceptedRange { low, high, is_narrow: high - low <= 2.0 * MEAN_RESOLUTION * self.theory }
     }
 
     /// A t-test on the logarithm of the sample's variance, which is nearly normal. Its standard error

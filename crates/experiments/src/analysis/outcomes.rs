@@ -96,6 +96,7 @@ impl OutcomeTally {
     /// found no failure must also have covered `every_schedule`.
     pub fn check(&self, cell: &Cell, every_schedule: bool) -> Check {
         let share = self.failed_share(Coverage::of(cell.mode));
+        let is_excused = cell.may_fail() && !self.breaks_safety(cell);
         let is_unproved = cell.mode.explores() && self.failures() == 0 && !every_schedule;
         let evidence = if is_unproved {
             "No failure was found, but not every schedule was covered, so nothing is proved.".to_owned()
@@ -106,7 +107,7 @@ impl OutcomeTally {
                 "Beyond the assumptions, a schedule ends in {}.",
                 self.failures_by_outcome.keys().join("")
             )
-        } else if cell.may_fail() {
+        } else if is_excused {
             self.describe_expected_failures(share)
         } else if let Some(first) = &self.first_failure {
             self.describe_unexpected_failures(cell, first)
@@ -114,13 +115,17 @@ impl OutcomeTally {
             self.describe_success(cell)
         };
         let is_implicit = cell.variant.definition.is_implicit;
-        let statement = if is_implicit { "one leader" } else { "one leader, known to all" };
+        let statement = match cell.setting.standing {
+            Some(_) => "a working leader, and never two in one term",
+            None if is_implicit => "one leader",
+            None => "one leader, known to all",
+        };
         Check {
             kind: CheckKind::Election,
             verdict: if is_unproved {
                 Verdict::Inconclusive
             } else {
-                Verdict::of(self.failures() == 0 || cell.may_fail())
+                Verdict::of(self.failures() == 0 || is_excused)
             },
             measure: FAILED.to_owned(),
             statement: statement.to_owned(),
@@ -130,6 +135,11 @@ impl OutcomeTally {
             evidence,
             ..Check::default()
         }
+    }
+
+    /// Whether a standing algorithm had two leaders in one term, which nothing excuses.
+    fn breaks_safety(&self, cell: &Cell) -> bool {
+        cell.setting.standing.is_some() && self.failures_by_outcome.contains_key(&Outcome::SeveralLeaders)
     }
 
     fn describe_expected_failures(&self, share: Estimate) -> String {
@@ -150,7 +160,7 @@ impl OutcomeTally {
         let elections = counted(self.trials, "election");
         let mut text = format!("{} of {elections} failed ({})", self.failures(), self.list_failures());
         // Had an assumption been broken, this key would have excused the failures.
-        if cell.beyond_assumptions {
+        if cell.beyond_assumptions && cell.breach.is_none() {
             text += ", though no assumption is broken";
         }
         let flags = cell.sim_flags(first.seed, first.found.as_ref(), false);
@@ -161,6 +171,12 @@ impl OutcomeTally {
         let elections = counted(self.trials, "election");
         let ended = format!("{elections} ended with one agreed leader, the one promised.");
         match cell.mode {
+            Mode::Sample if cell.setting.standing.is_some() => {
+                format!(
+                    "{} had a working leader, and never two leaders in one term.",
+                    counted(self.trials, "trial")
+                )
+            }
             Mode::Sample | Mode::Search(Goal::Worst | Goal::Best, _) => ended,
             Mode::Enumerate => ended + " Each case had one schedule, the one that its fixed delays give.",
             Mode::Search(Goal::Failure, steps) => {

@@ -37,6 +37,7 @@ fn simulate(plan: &Plan, shuffle: Option<fn(u32, u64) -> Vec<u32>>) -> Vec<(&Cel
             let mut instance = Instance::new(&cell.setting, cell.seed(repetition));
             if let Some(shuffle) = shuffle.filter(|_| cell.sweep == 0) {
                 instance.arrange(&Arrangement {
+                    faults: None,
                     schedule: None,
                     uids: shuffle(cell.setting.n, cell.seed(repetition)),
                     initiators: Vec::new(),

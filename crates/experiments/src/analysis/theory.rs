@@ -137,6 +137,7 @@ impl<'p> CellTheory<'p> {
                     blank,
                     theory: theory.to_f64(),
                     known_variance: self.known_variance(tally.column),
+                    is_share: tally.formula.measure() == Measure::SplitVote,
                     sample: sample.clone(),
                 }),
                 (None, _, _) | (Some(_), None, None) => {

@@ -28,6 +28,8 @@ pub const EXPLORED_NODES: u32 = 1000;
 /// States that one exploration visits, unless it is told otherwise, and at the most.
 pub const DEFAULT_STATES: u64 = 100_000_000;
 pub const STATES: u64 = 2_000_000_000;
+/// Heartbeat periods in one trial of a standing algorithm.
+pub const HEARTBEATS: u64 = 10_000_000_000;
 /// Shards of an experiment.
 pub const SHARDS: u32 = 10_000;
 /// Algorithms of a sweep among which every pair is compared. More are not refused, but each is then

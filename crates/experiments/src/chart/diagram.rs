@@ -3,10 +3,12 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use ringleader_algorithms::internal::{Arrangement, Outcome, TrialResult};
-use ringleader_sim_core::{NodeId, Tick, Topology, Uid};
+use ringleader_sim_core::{NodeId, Tick, Topology, Traffic, Uid};
 
 use super::sheet::{self, Scene};
+use super::spans::Spans;
 use crate::base::error::{Result, refuse};
+use crate::base::text::counted;
 use crate::config::Key;
 use crate::plan::Cell;
 use crate::trial::{Step, StepKind, trace};
@@ -56,6 +58,8 @@ impl Diagram {
                 wraps: is_ring && last - first + 1 == n,
                 time_unit: cell.time_unit(),
                 steps: Vec::new(),
+                spans: Spans::default(),
+                end: 0,
             },
             subject: cell.describe([Key::Algorithm, Key::Topology, Key::N]),
             overflow: None,
@@ -63,6 +67,9 @@ impl Diagram {
     }
 
     pub fn add(&mut self, step: &Step) {
+        if step.tick <= *self.scene.ticks.end() && self.overflow.is_none() {
+            self.scene.spans.add(step, *self.scene.ticks.start());
+        }
         if !self.shows(step) {
             return;
         }
@@ -75,7 +82,10 @@ impl Diagram {
 
     /// Whether the step is of a kind that is drawn, and reaches into the window.
     fn shows(&self, step: &Step) -> bool {
-        if matches!(step.kind, StepKind::Receive | StepKind::Timer | StepKind::Remark) {
+        if matches!(
+            step.kind,
+            StepKind::Receive | StepKind::Timer | StepKind::Remark | StepKind::Outage | StepKind::Recovery
+        ) {
             return false;
         }
         let (first_tick, last_tick) = (*self.scene.ticks.start(), *self.scene.ticks.end());
@@ -84,11 +94,20 @@ impl Diagram {
 
         let is_shown = |node: NodeId| self.scene.nodes.contains(&node.get());
         let sends_to_shown = step.kind.is_sending() && step.peer.is_some_and(|peer| is_shown(peer.node));
-        is_in_time && (is_shown(step.node) || sends_to_shown)
+        is_in_time && (is_shown(step.node) || step.kind.is_everywhere() || sends_to_shown)
     }
 
     pub fn svg(mut self, trial: &TrialResult, uids: &[Uid]) -> Result<String> {
         let mut title = format!("{}: {} election messages", self.subject, trial.election_messages);
+        if let Some(leadership) = &trial.leadership {
+            let downtime = counted(leadership.downtime().unwrap_or(0), "tick");
+            title = format!(
+                "{}: {}, {downtime} of downtime",
+                self.subject,
+                counted(leadership.elections, "election")
+            );
+            self.scene.end = trial.time.unwrap_or(0);
+        }
         let is_schedule = self.scene.time_unit == "step";
         if is_schedule && trial.outcome != Outcome::Elected {
             title = format!("{}: a schedule that ends in {}", self.subject, trial.outcome);
@@ -104,12 +123,14 @@ impl Diagram {
         }
         if let Some(tick) = self.overflow {
             let (first_node, first_tick) = (*self.scene.nodes.start(), *self.scene.ticks.start());
+            let has_heartbeats = self.scene.steps.iter().any(|step| step.traffic() == Some(Traffic::Control));
+            let advice = if has_heartbeats { "add --no-heartbeats, or " } else { "" };
             // Suggest eight nodes, and half the time that there was room for.
             let last_node = (first_node + 7).min(*self.scene.nodes.end());
             let last_tick = first_tick + tick.saturating_sub(first_tick) / 2;
             let offer = format!("--nodes {first_node}..{last_node} --ticks {first_tick}..{last_tick}");
             refuse!(
-                "this run is too large to draw: a diagram holds {MOST_MARKS} arrows and marks; choose a window, such as {offer}"
+                "this run is too large to draw: a diagram holds {MOST_MARKS} arrows and marks; {advice}choose a window, such as {offer}"
             );
         }
         Ok(sheet::draw(&self.scene, &title, uids))
@@ -122,7 +143,8 @@ impl Diagram {
             diagram.add(step);
             ControlFlow::Continue(())
         };
-        let (trial, _, uids) = trace::run(cell, seed, found, Some(&mut listen));
+        let (trial, _, uids) =
+            trace::run_showing(trace::Heartbeats::LeftOut, cell, seed, found, Some(&mut listen));
         diagram.svg(&trial, &uids)
     }
 }

@@ -16,6 +16,7 @@ mod palette;
 mod raster;
 mod sheet;
 mod signs;
+mod spans;
 
 pub use diagram::{Diagram, Window};
 pub use raster::png;

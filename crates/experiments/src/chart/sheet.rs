@@ -11,6 +11,7 @@ use super::frame::EDGE;
 use super::legend::{Legend, LegendEntry};
 use super::palette::{Colour, FAINT, GRID, INK, MUTED, PAPER, colour};
 use super::signs::{draw_arrow, draw_sign};
+use super::spans::{Spans, State};
 use crate::trial::{Step, StepKind};
 
 const WIDTH: f64 = 960.0;
@@ -19,6 +20,12 @@ const TITLE_LINE_HEIGHT: f64 = 23.0;
 const LABEL_SIZE: f64 = 13.0;
 /// The room below the last line for the time axis and its label.
 const AXIS_HEIGHT: f64 = 62.0;
+
+const NOTE_SIZE: f64 = 11.5;
+/// The faults of a script are named above the first line, in so many rows.
+const FAULT_ROWS: usize = 2;
+const FAULT_ROW_HEIGHT: f64 = 16.0;
+const OUTAGE_OPACITY: f64 = 0.13;
 
 /// The steps to draw, and the window that they lie in.
 pub struct Scene {
@@ -30,6 +37,9 @@ pub struct Scene {
     /// `tick`, or `step` for a schedule.
     pub time_unit: &'static str,
     pub steps: Vec<Step>,
+    pub spans: Spans,
+    /// The run goes on at least until this tick.
+    pub end: Tick,
 }
 
 pub fn draw(scene: &Scene, title: &str, uids: &[Uid]) -> String {
@@ -37,6 +47,7 @@ pub fn draw(scene: &Scene, title: &str, uids: &[Uid]) -> String {
     let legend = sheet.legend();
     picture((WIDTH, sheet.bottom + AXIS_HEIGHT + legend.height + EDGE), |canvas| {
         sheet.draw_background(canvas);
+        sheet.draw_spans(canvas);
         // Control messages are drawn first, so that the others lie on top of them.
         let is_in_front = |step: &&Step| step.traffic().is_some_and(|traffic| traffic != Traffic::Control);
         for step in scene.steps.iter().sorted_by_key(is_in_front) {
@@ -45,6 +56,8 @@ pub fn draw(scene: &Scene, title: &str, uids: &[Uid]) -> String {
         for step in &scene.steps {
             sheet.draw_mark(canvas, step);
         }
+        sheet.draw_terms(canvas);
+        sheet.draw_faults(canvas);
         legend.draw(canvas, (sheet.left, sheet.bottom + AXIS_HEIGHT));
     })
 }
@@ -89,12 +102,14 @@ impl<'a> Sheet<'a> {
         };
         let first_tick = *scene.ticks.start();
         let last_tick =
-            scene.steps.iter().map(end_of).max().unwrap_or(0).clamp(first_tick, *scene.ticks.end());
+            scene.steps.iter().map(end_of).fold(scene.end, Tick::max).clamp(first_tick, *scene.ticks.end());
 
         let widest_label = lines.iter().map(|line| width(&line.label, LABEL_SIZE)).fold(0.0, f64::max);
         let left = EDGE + 30.0 + widest_label;
         let title = wrapped(title, TITLE_SIZE, WIDTH - left - EDGE, 3);
-        let top = EDGE + TITLE_LINE_HEIGHT * title.len() as f64 + 4.0;
+        let has_faults = scene.steps.iter().any(|step| step.kind == StepKind::Fault);
+        let fault_room = if has_faults { FAULT_ROWS as f64 * FAULT_ROW_HEIGHT } else { 0.0 };
+        let top = EDGE + TITLE_LINE_HEIGHT * title.len() as f64 + 4.0 + fault_room;
         let line_spacing = (400.0 / lines.len() as f64).clamp(18.0, 70.0);
 
         let in_messages = scene.steps.iter().filter_map(|step| step.carried_uid);
@@ -207,7 +222,7 @@ impl<'a> Sheet<'a> {
 
     /// Draws a sign on the node's line, unless the step sends a message.
     fn draw_mark(&self, canvas: &Canvas<'_>, step: &Step) {
-        if step.kind.is_sending() {
+        if step.kind.is_sending() || step.kind.is_everywhere() {
             return;
         }
         // A sign about a message stands where its arrow ends, which may be on the repeat of node 0.
@@ -216,13 +231,75 @@ impl<'a> Sheet<'a> {
             None => self.line_of(step.node),
         };
         let (x, y) = self.place(step.tick as f64, line);
-        if step.kind == StepKind::Crash {
-            // The rest of the node's line is painted over, and drawn again in dashes.
-            canvas.line([(x, y), (WIDTH - EDGE, y)], PAPER, 2.0);
-            canvas.dashed((x, y), (WIDTH - EDGE, y), FAINT, 0.75);
-        }
-        let ink = if step.kind == StepKind::Swallow { self.colour_of(step.carried_uid) } else { INK };
+        let ink = match step.kind {
+            StepKind::Swallow => self.colour_of(step.carried_uid),
+            StepKind::Vote => self.colour_of(step.status.and_then(|status| status.vote())),
+            _ => INK,
+        };
         draw_sign(canvas, step.kind, (x, y), ink);
+    }
+
+    /// Shades the outages, thickens a leader's line, and draws a dead node's in dashes.
+    fn draw_spans(&self, canvas: &Canvas<'_>) {
+        for span in &self.scene.spans.0 {
+            let (left, _) = self.place(span.from.max(*self.scene.ticks.start()) as f64, 0.0);
+            let end = span.to.map_or(WIDTH - EDGE, |to| self.place(to as f64, 0.0).0);
+            let right = if span.to.is_none() && self.scene.end > 0 {
+                self.place(self.last_tick as f64, 0.0).0
+            } else {
+                end
+            };
+            let height_of = |node: NodeId| self.place(0.0, self.line_of(node)).1;
+            match span.state {
+                State::Outage => {
+                    canvas.rectangle((left, self.top), (right, self.bottom), INK, OUTAGE_OPACITY)
+                }
+                State::Dead(node) | State::Leading(node) if !self.scene.nodes.contains(&node.get()) => {}
+                State::Leading(node) => {
+                    canvas.line([(left, height_of(node)), (right, height_of(node))], INK, 3.5)
+                }
+                State::Dead(node) => {
+                    let y = height_of(node);
+                    canvas.line([(left, y), (end, y)], PAPER, 2.0);
+                    canvas.dashed((left, y), (end, y), FAINT, 0.75);
+                }
+            }
+        }
+    }
+
+    /// Writes each new term above its node's line, unless that would run into the last one.
+    fn draw_terms(&self, canvas: &Canvas<'_>) {
+        let mut free_from = vec![f64::MIN; self.lines.len()];
+        for step in self.scene.steps.iter().filter(|step| step.kind == StepKind::Term) {
+            let Some(term) = step.status.and_then(|status| status.term()) else { continue };
+            let (label, line) = (format!("t{term}"), self.line_of(step.node));
+            let (x, y) = self.place(step.tick as f64, line);
+            let left = x - 4.0 - width(&label, NOTE_SIZE);
+            if left > free_from[line as usize] {
+                canvas.text(&label, (x - 4.0, y - 12.0), NOTE_SIZE, Anchor::Right, INK);
+                free_from[line as usize] = x;
+            }
+        }
+    }
+
+    /// Draws a line at each tick with faults, and names them in the first row that has room.
+    fn draw_faults(&self, canvas: &Canvas<'_>) {
+        let mut free_from = [f64::MIN; FAULT_ROWS];
+        let faults = self.scene.steps.iter().filter(|step| step.kind == StepKind::Fault).collect_vec();
+        for faults in faults.chunk_by(|a, b| a.tick == b.tick) {
+            let (x, _) = self.place(faults[0].tick as f64, 0.0);
+            let names = faults.iter().filter_map(|fault| fault.detail.rsplit(' ').next()).join(", ");
+            let label = wrapped(&names, NOTE_SIZE, 300.0, 1).concat();
+            let left = (x + 4.0).min(WIDTH - EDGE - width(&label, NOTE_SIZE));
+            let row = free_from.iter().position(|&free| free < left.min(x));
+            let y = self.top - FAULT_ROW_HEIGHT * (FAULT_ROWS - row.unwrap_or(FAULT_ROWS)) as f64;
+            let is_under_its_label = left < x;
+            canvas.dashed((x, if is_under_its_label { self.top } else { y }), (x, self.bottom), MUTED, 1.0);
+            if let Some(row) = row {
+                canvas.text(&label, (left, y + FAULT_ROW_HEIGHT / 2.0), NOTE_SIZE, Anchor::Left, INK);
+                free_from[row] = left + width(&label, NOTE_SIZE) + 6.0;
+            }
+        }
     }
 
     /// Explains the arrows and signs that this diagram has.
@@ -251,11 +328,28 @@ impl<'a> Sheet<'a> {
             (StepKind::Suspect, "new epoch"),
             (StepKind::Decide, "decides"),
             (StepKind::Lead, "leads"),
+            (StepKind::Vote, "votes"),
             (StepKind::Crash, "crash"),
+            (StepKind::Restart, "restart"),
         ] {
             if steps.iter().any(|step| sign_of(step) == kind) {
                 signs.push(LegendEntry::new(label, move |canvas, at| draw_sign(canvas, kind, at, INK)));
             }
+        }
+
+        if steps.iter().any(|step| step.kind == StepKind::Term) {
+            let sample = |canvas: &Canvas<'_>, at| canvas.text("t2", at, NOTE_SIZE, Anchor::Centre, INK);
+            signs.push(LegendEntry::new("new term", sample));
+        }
+        if self.scene.spans.has(|state| matches!(state, State::Leading(_))) {
+            arrows.push(LegendEntry::new("leading", |canvas, (x, y)| {
+                canvas.line([(x - 13.0, y), (x + 13.0, y)], INK, 3.5)
+            }));
+        }
+        if self.scene.spans.has(|state| state == State::Outage) {
+            arrows.push(LegendEntry::new("no working leader", |canvas, (x, y)| {
+                canvas.rectangle((x - 13.0, y - 7.0), (x + 13.0, y + 7.0), INK, OUTAGE_OPACITY);
+            }));
         }
 
         let room = WIDTH - EDGE - self.left;

@@ -56,12 +56,22 @@ pub fn draw_sign(canvas: &Canvas<'_>, kind: StepKind, (x, y): Point, ink: Colour
         StepKind::Decide => filled(Shape::DIAMOND, 4.0),
         StepKind::Lead => filled(Shape::STAR, 7.5),
         StepKind::Crash => filled(Shape::SQUARE, 7.0),
+        StepKind::Restart => hollow(Shape::SQUARE, 5.5),
+        StepKind::Vote => filled(Shape::INVERTED_TRIANGLE, 4.5),
         StepKind::Lose | StepKind::Discard => {
             const ARM: f64 = 4.5;
             canvas.line([(x - ARM, y + ARM), (x + ARM, y - ARM)], ink, 2.0);
             canvas.line([(x - ARM, y - ARM), (x + ARM, y + ARM)], ink, 2.0);
         }
-        // An arrow shows the first two, and a diagram leaves out the others.
-        StepKind::Send | StepKind::Receive | StepKind::Timer | StepKind::Remark => {}
+        // A diagram shows these in other ways, or leaves them out.
+        StepKind::Send
+        | StepKind::Receive
+        | StepKind::Timer
+        | StepKind::Remark
+        | StepKind::Term
+        | StepKind::Follow
+        | StepKind::Fault
+        | StepKind::Outage
+        | StepKind::Recovery => {}
     }
 }

@@ -37,7 +37,7 @@ impl<'a> Inquiry<'a> {
     pub fn new(flags: &'a Flags, session: &'a Session, plan: &'a Plan, row: Row) -> Self {
         let mut findings = Analyst::of_one_row(plan, flags.seed.0, &row);
         // Outside the assumptions, which draws a warning, a failed election is a result.
-        if plan.cells[0].breach.is_some() {
+        if plan.cells[0].excuses(row.trial.outcome) {
             findings
                 .checks
                 .retain(|check| check.kind != CheckKind::Election || check.verdict == Verdict::Inconclusive);
@@ -74,6 +74,15 @@ impl<'a> Inquiry<'a> {
         outcome: Outcome,
         election_messages: u64,
     ) -> Value {
+        if let Some((script, seed)) = &arrangement.faults {
+            return json!({
+                "faults": script.to_string(),
+                "seed": Hex(*seed).to_string(),
+                "outcome": outcome.to_string(),
+                "election_messages": election_messages,
+                "command": self.command_in(cell, arrangement),
+            });
+        }
         let (uids, initiators) = arrangement.rules();
         let initiators = match initiators {
             Some(nodes) => nodes.to_string(),
@@ -147,11 +156,11 @@ impl<'a> Inquiry<'a> {
             })
         });
         let conclusion = json!({
-            "seed": Hex(self.flags.seed.0).to_string(),
             "checks": checks.collect_vec(),
             "verdict": verdict.to_string(),
         });
         let mut all = parameters(self.plan, self.cell());
+        all.insert("seed".to_owned(), Hex(self.flags.seed.0).to_string().into());
         for object in objects.into_iter().chain([conclusion]) {
             let Value::Object(fields) = object else { unreachable!("only objects are given") };
             all.extend(fields);

@@ -20,6 +20,9 @@ fn describe_algorithm(definition: &Definition) -> String {
     if definition.needs_an_oriented_ring() {
         add_line("", "on a `two-way-ring`, it needs `ordered` ports");
     }
+    if definition.is_standing {
+        add_line("", "a standing algorithm: it takes `faults` and `duration`");
+    }
     let who_knows = if definition.is_implicit { "; only the leader knows" } else { "" };
     add_line("elects: ", &format!("{}{who_knows}", definition.promise));
     if let Some(bound) = &definition.failure_bound {

@@ -76,6 +76,8 @@ impl Search {
         let witness = if has_failed { inquiry.smallest_failure()? } else { inquiry.own_run() };
         let note = if has_failed {
             "The search stopped at this failed election."
+        } else if cell.finds_faults() {
+            "That is no proof."
         } else {
             "That is no proof: `explore` covers every schedule of a smaller case."
         };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
-use ringleader_algorithms::internal::{Outcome, Split, TrialNotes, TrialResult};
+use ringleader_algorithms::internal::{Outage, Outcome, Split, TrialNotes, TrialResult};
 use ringleader_sim_core::Uid;
 use serde_json::{Map, Value};
 
@@ -46,7 +46,7 @@ impl Sim {
         let findings = Analyst::of_one_row(&plan, seed, &row);
         let mut status = Status::Holds;
         for check in &findings.checks {
-            if check.verdict == Verdict::Fail && cell.breach.is_none() {
+            if check.verdict == Verdict::Fail && !cell.excuses(row.trial.outcome) {
                 status = Status::Fails;
                 // The description above has already said how the election ended.
                 if check.kind != CheckKind::Election {
@@ -168,6 +168,7 @@ fn describe(
         }
     }
     text += &describe_crashes(plan, cell, &row.trial, notes);
+    text += &describe_outages(&row.trial);
     if row.trial.outcome == Outcome::EventLimit {
         text += &format!("{}\n", spent_budget(cell, notes.hit_pending_limit));
     }
@@ -206,6 +207,21 @@ fn describe_crashes(plan: &Plan, cell: &Cell, trial: &TrialResult, notes: &Trial
     let outage_time = plan.columns.position(OUTAGE_TIME).and_then(|column| measures[column]);
     if let Some(ticks) = outage_time.filter(|_| recovery.failovers.len() > 1) {
         text += &format!("In all, there was no agreed leader for {}.\n", counted(ticks, "tick"));
+    }
+    text
+}
+
+/// A sentence for each of the first outages of a standing algorithm.
+fn describe_outages(trial: &TrialResult) -> String {
+    const MOST: usize = 10;
+    let outages = trial.leadership.as_ref().map_or(&[][..], |leadership| &leadership.outages);
+    let mut text = String::new();
+    for &Outage { start, end, new_leader } in outages.iter().take(MOST) {
+        let ending = new_leader.map_or("the trial ended".to_owned(), |leader| format!("uid {leader} led"));
+        text += &format!("From tick {start} there was no working leader, until {ending} at tick {end}.\n");
+    }
+    if outages.len() > MOST {
+        text += &format!("In all, there were {}.\n", counted(outages.len() as u64, "outage"));
     }
     text
 }

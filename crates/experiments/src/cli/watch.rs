@@ -15,7 +15,7 @@ use crate::base::error::{At, Result, refuse};
 use crate::base::text::{inert, write_whole};
 use crate::chart::{self, Diagram, Window};
 use crate::plan::Cell;
-use crate::trial::trace::{self, Listener};
+use crate::trial::trace::{self, Heartbeats, Listener};
 use crate::trial::{Step, check_fit};
 
 const TRACE_COLUMNS: [&str; 9] =
@@ -33,6 +33,9 @@ pub struct WatchFlags {
     /// Draw a space-time diagram, as .png or .svg
     #[arg(long, value_name = "FILE")]
     diagram: Option<PathBuf>,
+    /// Leave out heartbeats and their answers, unless they change something
+    #[arg(long)]
+    no_heartbeats: bool,
     /// Draw only these nodes, both ends included
     #[arg(long, value_name = "A..B", value_parser = parse_range, requires = "diagram")]
     nodes: Option<RangeInclusive<u64>>,
@@ -62,8 +65,8 @@ fn trace_record(step: &Step) -> [String; TRACE_COLUMNS.len()] {
     });
     [
         step.tick.to_string(),
-        step.node.to_string(),
-        step.uid.to_string(),
+        text(Some(step.node.to_string()).filter(|_| !step.kind.is_everywhere())),
+        text(Some(step.uid.to_string()).filter(|_| !step.kind.is_everywhere())),
         step.kind.to_string(),
         text(step.peer.map(|peer| peer.node.to_string())),
         text(traffic.map(String::from)),
@@ -105,7 +108,8 @@ impl WatchFlags {
         };
         let listener: Option<Listener<'_>> =
             if self.events || writes_files { Some(&mut listen) } else { None };
-        let (trial, notes, uids) = trace::run(cell, seed, found, listener);
+        let heartbeats = if self.no_heartbeats { Heartbeats::LeftOut } else { Heartbeats::Shown };
+        let (trial, notes, uids) = trace::run_showing(heartbeats, cell, seed, found, listener);
 
         let was_stopped = printed.is_err() && !writes_files;
         unless_closed(printed.and_then(|()| stdout.flush()))?;

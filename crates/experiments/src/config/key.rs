@@ -1,7 +1,7 @@
 //! The parameters of a sweep. Each is a TOML key, a column and a flag, all from this one table.
 
 use ringleader_algorithms::internal::{
-    Crash, CrashTime, DiameterBound, Elects, PortOrder, Start, TimeoutGrowth,
+    Action, Crash, CrashTime, DiameterBound, Elects, FaultScript, PortOrder, Start, TimeoutGrowth,
 };
 use ringleader_algorithms::{Initiators, Uids};
 use ringleader_sim_core::internal::{Form, Schedule, Spelled, fold};
@@ -78,7 +78,7 @@ keys! {
     CrashTime: "crash_time", "auto", "When listed nodes crash, or a tick";
     HeartbeatPeriod: "heartbeat_period", "auto", "Ticks between the leader's heartbeats";
     HeartbeatTimeout: "heartbeat_timeout", "auto", "Ticks without a heartbeat before a node suspects its leader";
-    ElectionTimeout: "election_timeout", "auto", "Ticks before a node gives up on an election";
+    ElectionTimeout: "election_timeout", "auto", "Ticks before a node gives up on an election; for a standing algorithm also a distribution";
     RepairDelay: "repair_delay", "auto", "Ticks from a crash until the links round it are repaired";
     SettlingTime: "settling_time", "auto", "Ticks that agreement must last to count as established";
     EventLimit: "event_limit", DEFAULT_EVENT_LIMIT, "The trial's budget of events";
@@ -94,11 +94,15 @@ keys! {
     Elects: "elects", "declared", "Whom a trial must elect";
     SearchOver: "search_over", "auto", "What a search varies";
     Schedule: "schedule", "none", "One order of events, in place of delays";
+    Faults: "faults", "none", "For a standing algorithm, the script of crashes, restarts and cuts";
+    Duration: "duration", "auto", "For a standing algorithm, the tick at which a trial ends";
 }
 
 const FILE_FORM: Form = ("file(PATH)", "GML, GraphML, JSON or a table; a pattern gives a cell per file");
-const WEIGHT_FORMS: [Form; 2] =
-    [("weight(NAME)", "another edge attribute"), ("weight(NAME,scale)", "the same, at so many ticks a unit")];
+const WEIGHT_FORMS: [Form; 2] = [
+    ("weight(NAME)", "another edge attribute"),
+    ("weight(NAME,scale)", "the same, at so many ticks a unit; add jitter as in weight + exponential(2)"),
+];
 
 impl Key {
     /// The key with this name, ignoring letter case and the separators between words.
@@ -127,6 +131,7 @@ impl Key {
             Self::Crash => Crash::FORMS.into(),
             Self::CrashTime => CrashTime::FORMS.into(),
             Self::Mode => Mode::FORMS.into(),
+            Self::Faults => [FaultScript::FORMS, Action::FORMS].concat(),
             Self::SearchOver => SearchOver::FORMS.into(),
             Self::Schedule => [&[("none", "delays decide the order")], Schedule::FORMS].concat(),
             Self::TimeoutGrowth => TimeoutGrowth::FORMS.into(),
@@ -143,6 +148,7 @@ impl Key {
             | Self::BeyondAssumptions
             | Self::PendingLimit
             | Self::Meters
+            | Self::Duration
             | Self::RecordDiameter => Vec::new(),
         }
     }
@@ -181,7 +187,7 @@ impl Key {
     pub fn is_numeric(self) -> bool {
         self.is_failover_time()
             || self.is_budget()
-            || matches!(self, Self::N | Self::K | Self::DiameterBound | Self::Loss)
+            || matches!(self, Self::N | Self::K | Self::DiameterBound | Self::Loss | Self::Duration)
     }
 
     /// Whether its values are `true` and `false`.

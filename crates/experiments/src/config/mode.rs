@@ -38,15 +38,15 @@ spell_words!(SearchOver {
 });
 
 impl SearchOver {
-    /// What `auto` stands for in `mode`. Rounds have only one schedule, so there `both` means the uids.
-    pub fn resolve(self, mode: Mode, in_rounds: bool) -> Self {
+    /// What `auto` stands for in `mode`. Without a choice of schedules, `both` means the uids.
+    pub fn resolve(self, mode: Mode, has_no_choice: bool) -> Self {
         let chosen = match (mode, self) {
             (Mode::Sample | Mode::Enumerate | Mode::Explore(_), _) => Self::Uids,
             (Mode::Search(Goal::Failure, _), Self::Auto) => Self::Both,
             (Mode::Search(..), Self::Auto) => Self::Uids,
             (Mode::Search(..), Self::Uids | Self::Schedule | Self::Both) => self,
         };
-        if in_rounds && chosen == Self::Both { Self::Uids } else { chosen }
+        if has_no_choice && chosen == Self::Both { Self::Uids } else { chosen }
     }
 }
 

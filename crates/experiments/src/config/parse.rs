@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use ringleader_algorithms::internal::Catalogue;
+use itertools::Itertools;
+use ringleader_algorithms::internal::{Catalogue, Standing};
 use ringleader_sim_core::internal::{Call, Schedule, Spelled, fold, integer, real};
 use ringleader_sim_core::{Delay, Invalid, Tick, Topology};
 
@@ -72,10 +73,7 @@ impl Key {
             Self::Uids => named_form(text, |draft, value| draft.setting.uids = value),
             Self::Initiators => named_form(text, |draft, value| draft.setting.initiators = value),
             Self::Start => named_form(text, |draft, value| draft.setting.start = value),
-            Self::Delay => match self.call(text)? {
-                Call { name: "weight", arguments } => weighting(&arguments),
-                _ => named_form(text, |draft, value| draft.setting.delay = value),
-            },
+            Self::Delay => self.delay(text),
             Self::DelayPer => named_form(text, |draft, value| draft.setting.delay_per = value),
             Self::Order => named_form(text, |draft, value| draft.setting.order = value),
             Self::DiameterBound => named_form(text, |draft, value| draft.setting.diameter_bound = value),
@@ -90,15 +88,29 @@ impl Key {
             },
             Self::Crash => named_form(text, |draft, value| draft.setting.faults.crash = value),
             Self::CrashTime => named_form(text, |draft, value| draft.setting.faults.crash_time = value),
-            Self::HeartbeatPeriod => {
-                ticks(text, |draft, value| draft.setting.faults.heartbeat_period = value)
-            }
+            Self::HeartbeatPeriod => ticks(text, |draft, value| {
+                draft.setting.faults.heartbeat_period = value;
+                draft.standing.heartbeat_period = value.unwrap_or(draft.standing.heartbeat_period);
+            }),
             Self::HeartbeatTimeout => {
                 ticks(text, |draft, value| draft.setting.faults.heartbeat_timeout = value)
             }
-            Self::ElectionTimeout => {
-                ticks(text, |draft, value| draft.setting.faults.election_timeout = value)
-            }
+            Self::ElectionTimeout if text.contains('(') => match Delay::parse(text)? {
+                Delay::Weight => {
+                    Err(Invalid::new("write a number of ticks, or a distribution such as uniform(150,299)"))
+                }
+                timeouts => Ok(ParsedValue::new(timeouts, timeouts, |draft, timeouts| {
+                    draft.standing.election_timeout = timeouts;
+                    draft.draws_its_timeout = true;
+                })),
+            },
+            Self::ElectionTimeout => ticks(text, |draft, value| {
+                draft.setting.faults.election_timeout = value;
+                draft.standing.election_timeout =
+                    value.map_or(draft.standing.election_timeout, Standing::timeouts_from);
+            }),
+            Self::Faults => named_form(text, |draft, value| draft.standing.script = value),
+            Self::Duration => ticks(text, |draft, value| draft.standing.duration = value),
             Self::RepairDelay => ticks(text, |draft, value| draft.setting.faults.repair_delay = value),
             Self::SettlingTime => ticks(text, |draft, value| draft.setting.faults.settling_time = value),
             Self::EventLimit => count(text, BUDGET_NAMES, format, |draft, value| draft.event_limit = value),
@@ -119,6 +131,41 @@ impl Key {
             Self::Meters => switch(text, |draft, value| draft.setting.meters = value),
             Self::Elects => named_form(text, |draft, value| draft.setting.elects = value),
             Self::RecordDiameter => switch(text, |draft, value| draft.setting.record_diameter = value),
+        }
+    }
+
+    /// A distribution, a weight, or a sum of one weight and distributions.
+    fn delay(self, text: &str) -> Result<ParsedValue, Invalid> {
+        let mut depth = 0;
+        let is_plus = move |c: char| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == '+' && depth == 0
+        };
+        let (mut weightings, mut distributions) = (Vec::new(), Vec::new());
+        for term in text.split(is_plus).map(str::trim) {
+            match self.call(term)? {
+                Call { name: "weight", arguments } => weightings.push(weighting(&arguments)?),
+                _ => distributions.push(Delay::parse(term)?),
+            }
+        }
+        match (&weightings[..], &distributions[..]) {
+            ([], &[delay]) => Ok(ParsedValue::new(delay, delay, |draft, delay| draft.setting.delay = delay)),
+            ([weighting], _) => {
+                let spelling = [weighting.to_string()]
+                    .into_iter()
+                    .chain(distributions.iter().map(Delay::to_string))
+                    .join(" + ");
+                Ok(ParsedValue::new(
+                    spelling,
+                    (weighting.clone(), distributions),
+                    |draft, (weighting, jitter)| {
+                        draft.setting.delay = Delay::Weight;
+                        draft.setting.jitter = jitter;
+                        draft.weighting = Some(weighting);
+                    },
+                ))
+            }
+            _ => Err(Invalid::new("a sum has exactly one `weight`, as in weight(rtt,0.5) + exponential(2)")),
         }
     }
 
@@ -144,7 +191,9 @@ fn ticks(text: &str, set: fn(&mut Draft, Option<Tick>)) -> Result<ParsedValue, I
     }
     match integer(text) {
         Ok(ticks @ 1..) => Ok(ParsedValue::new(ticks, Some(ticks), set)),
-        Ok(0) | Err(_) => Err(Invalid::new("write `auto`, or a whole number of ticks from 1")),
+        Ok(0) | Err(_) => Err(Invalid::new(
+            "write `auto`, or a whole number of ticks from 1, without a unit: a tick is whatever unit you choose",
+        )),
     }
 }
 
@@ -171,15 +220,11 @@ fn count(
 }
 
 /// The delay `weight(NAME,scale)`, of which both arguments are optional.
-fn weighting(arguments: &[&str]) -> Result<ParsedValue, Invalid> {
+fn weighting(arguments: &[&str]) -> Result<Weighting, Invalid> {
     let attribute = arguments.first().map_or("weight".into(), |name| name.to_lowercase());
     let scale = arguments.get(1).map_or(Ok(1.0), |scale| real(scale))?;
     if scale <= 0.0 || attribute.is_empty() {
         return Err(Invalid::new("write weight(NAME,scale), with a scale above 0"));
     }
-    let weighting = Weighting { attribute, scale };
-    Ok(ParsedValue::new(weighting.to_string(), weighting, |draft, weighting| {
-        draft.setting.delay = Delay::Weight;
-        draft.weighting = Some(weighting);
-    }))
+    Ok(Weighting { attribute, scale })
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ringleader_algorithms::internal::Catalogue;
+use ringleader_sim_core::Topology;
 use ringleader_sim_core::internal::integer;
 use toml::{Table, Value};
 
@@ -12,7 +13,7 @@ use super::choice::Choice;
 use super::claim::{Claim, read_claims};
 use super::context::ParseContext;
 use super::document::{Item, typed};
-use super::draft::Count;
+use super::draft::{Count, Draft, NetworkSource};
 use super::files::{KeptGraphs, file_argument, plain_folder};
 use super::key::Key;
 use super::parse::ParsedValue;
@@ -178,6 +179,7 @@ impl Sweep {
         if self.choices(Key::Algorithm).is_empty() {
             refuse!("{}: `algorithm` is required; `ringleader list` names them", self.place);
         }
+        self.choose_a_topology();
         for choices in self.given.values_mut() {
             // Files are all kept, since two different ones may share a label. The plan refuses those.
             let mut seen = HashSet::new();
@@ -185,6 +187,23 @@ impl Sweep {
                 .retain(|choice| choice.text.starts_with("file(") || seen.insert(Arc::clone(&choice.text)));
         }
         Ok(self)
+    }
+
+    /// Where no topology is given, takes the one that the algorithms need, unless the user means to
+    /// go beyond their assumptions. A standing algorithm never has any use for the one-way ring.
+    fn choose_a_topology(&mut self) {
+        let goes_beyond = self.choices(Key::BeyondAssumptions).iter().any(|choice| &*choice.text == "true");
+        let needs = self.choices(Key::Algorithm).iter().filter_map(|choice| {
+            let mut draft = Draft::blank();
+            choice.apply(&mut draft);
+            let definition = draft.algorithm?.definition;
+            definition.needed_topology().filter(|_| definition.is_standing || !goes_beyond)
+        });
+        let Some(needed) = needs.max_by_key(|&topology| topology == Topology::Complete) else { return };
+        let value = ParsedValue::new(needed, needed, |draft, needed| {
+            draft.network = NetworkSource::Generated(needed)
+        });
+        self.given.entry(Key::Topology).or_insert_with(|| vec![Choice::new(value, None)]);
     }
 
     /// The values of `key`, or else its default. Only `n` may have none.

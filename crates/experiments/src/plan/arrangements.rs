@@ -6,6 +6,7 @@ use ringleader_algorithms::{Assumption, Initiators, Uids};
 use ringleader_sim_core::{Delay, Topology};
 
 use super::cell::Cell;
+use super::cost::standing_messages;
 use crate::base::limits;
 use crate::base::number::significant;
 use crate::config::{Goal, Key, Mode, SearchOver};
@@ -141,7 +142,9 @@ pub fn search_steps(steps: Option<u64>, cell: &Cell) -> u64 {
     /// A schedule takes longer for each message, and may make every initiator use every link.
     const MESSAGES_IN_SCHEDULES: u64 = 1 << 25;
     let n = u64::from(cell.setting.n);
-    let by_default = if cell.setting.has_schedules() {
+    let by_default = if cell.setting.standing.is_some() {
+        ((MESSAGES_IN_ALL / 8) as f64 / standing_messages(cell, true)).clamp(10.0, 200_000.0) as u64
+    } else if cell.setting.has_schedules() {
         (MESSAGES_IN_SCHEDULES / n.saturating_mul(cell.setting.links()).max(1)).clamp(100, 50_000)
     } else {
         (MESSAGES_IN_ALL / n.pow(2)).clamp(1000, 1_000_000)
@@ -185,6 +188,7 @@ fn check_enumeration(cell: &Cell) -> Result<(), (Key, String)> {
     let setting = &cell.setting;
     let makes_cost_random = [
         (Key::Delay, setting.delay.constant().is_none() && setting.delay != Delay::Weight),
+        (Key::Delay, setting.jitter.iter().any(|term| term.constant().is_none())),
         (Key::Start, matches!(setting.start, Start::Uniform(earliest, latest) if earliest != latest)),
         (Key::Topology, setting.layout.is_random()),
         (Key::Loss, setting.loss > 0.0),

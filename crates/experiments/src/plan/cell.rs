@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ringleader_algorithms::internal::{Arrangement, Breach, Crash, Instance, Setting, Start, Variant};
+use ringleader_algorithms::internal::{
+    Arrangement, Breach, Crash, Instance, Outcome, Setting, Start, Variant,
+};
 use ringleader_algorithms::{Grant, Initiators};
 
 use crate::base::seed::{Hex, trial_seed};
@@ -78,6 +80,12 @@ impl Cell {
         self.beyond_assumptions && self.breach.is_some()
     }
 
+    /// Whether a command that only warns of a broken assumption takes this outcome for a result. Nothing
+    /// excuses two leaders in one term.
+    pub fn excuses(&self, outcome: Outcome) -> bool {
+        self.breach.is_some() && !(self.setting.standing.is_some() && outcome == Outcome::SeveralLeaders)
+    }
+
     /// Whether a node may crash before the survivors have recovered from the last crash.
     pub fn may_overlap_crashes(&self) -> bool {
         matches!(&self.setting.faults.crash, Crash::Nodes(nodes) if nodes.len() > 1)
@@ -91,6 +99,11 @@ impl Cell {
     /// What its trials' time is counted in.
     pub fn time_unit(&self) -> &'static str {
         if self.setting.has_schedules() && !self.variant.definition.in_rounds { "step" } else { "tick" }
+    }
+
+    /// Whether its rows hold a script and a seed that were searched for.
+    pub fn finds_faults(&self) -> bool {
+        self.mode != Mode::Sample && self.setting.standing.is_some()
     }
 
     /// The same cell with other nodes and initiators, to name and repeat a failure that was shrunk.
@@ -129,6 +142,7 @@ impl Cell {
             || setting.delay.constant().is_none()
             || setting.layout.is_random()
             || setting.has_faults()
+            || setting.standing.is_some()
     }
 
     /// Whether its network comes from a result folder's copy, so that the original file is unknown.
@@ -170,7 +184,8 @@ impl Cell {
                 flags.push(format!("--{} {}", key.flag(), shell_word(&value)));
             }
         }
-        flags.push(format!("--seed {}", Hex(seed)));
+        let found_seed = found.and_then(|found| found.faults.as_ref()).map(|&(_, seed)| seed);
+        flags.push(format!("--seed {}", Hex(found_seed.unwrap_or(seed))));
         flags.join(" ")
     }
 
@@ -181,6 +196,14 @@ impl Cell {
             && let Some(path) = &self.graph_path
         {
             return Some(format!("file({})", path.display()));
+        }
+        if let Some((script, _)) = found.and_then(|found| found.faults.as_ref()) {
+            // The seed that was found draws the uids and the initiators.
+            return if key == Key::Faults {
+                Some(script.to_string())
+            } else {
+                self.flag_value(key, None, real_path)
+            };
         }
         if key == Key::Uids
             && let Some(found) = found
@@ -203,8 +226,10 @@ impl Cell {
             return None;
         }
         let value = self.value(key);
+        // Without the flag, an algorithm gets the topology that it needs.
+        let is_implied = key != Key::Topology || self.variant.definition.needed_topology().is_none();
         let is_default = value.is_empty()
-            || value == key.default()
+            || (value == key.default() && is_implied)
             || self.has_default_budget(key)
             || (key == Key::K && self.setting.k == self.setting.n);
         if is_default { None } else { Some(value.to_owned()) }
@@ -214,6 +239,9 @@ impl Cell {
 /// A parameter in words: the value alone, where that is clear.
 pub fn phrase(key: Key, value: &str) -> String {
     let value = shortened(value, 48);
+    if key == Key::Faults && value != "none" {
+        return value;
+    }
     let is_clear_alone = matches!(key, Key::Algorithm | Key::Topology | Key::Delay | Key::Mode);
     if is_clear_alone { value } else { format!("{} = {value}", key.name()) }
 }

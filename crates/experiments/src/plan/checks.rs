@@ -6,7 +6,7 @@ use ringleader_sim_core::Topology;
 
 use super::cell::Cell;
 use super::combination::Combination;
-use super::{arrangements, schedules};
+use super::{arrangements, schedules, standing};
 use crate::base::error::{Result, refuse};
 use crate::config::{Key, Mode, Sweep};
 
@@ -28,6 +28,7 @@ pub struct SizesInUse {
 #[derive(Clone, Copy)]
 enum Prerequisite {
     AnyCrash,
+    Heartbeats,
     CrashOfListedNodes,
     GraphFile,
     Search,
@@ -37,6 +38,8 @@ impl Prerequisite {
     fn of(key: Key) -> Option<Self> {
         if key == Key::CrashTime {
             Some(Self::CrashOfListedNodes)
+        } else if matches!(key, Key::HeartbeatPeriod | Key::ElectionTimeout) {
+            Some(Self::Heartbeats)
         } else if key.needs_a_crash() {
             Some(Self::AnyCrash)
         } else if matches!(key, Key::Direction | Key::Component | Key::GraphFormat) {
@@ -51,6 +54,7 @@ impl Prerequisite {
     fn is_met(self, setting: &Setting, mode: Mode) -> bool {
         match self {
             Self::AnyCrash => setting.faults.crash != Crash::None,
+            Self::Heartbeats => setting.has_crashes() || setting.standing.is_some(),
             Self::CrashOfListedNodes => matches!(setting.faults.crash, Crash::Nodes(_)),
             Self::GraphFile => setting.layout.topology().is_none(),
             Self::Search => matches!(mode, Mode::Search(..)),
@@ -60,6 +64,7 @@ impl Prerequisite {
     fn in_words(self) -> &'static str {
         match self {
             Self::AnyCrash => "a `crash`",
+            Self::Heartbeats => "a `crash`, or a standing algorithm such as `raft`",
             Self::CrashOfListedNodes => "crash = \"nodes(...)\"",
             Self::GraphFile => "a graph file",
             Self::Search => "a search",
@@ -149,7 +154,9 @@ pub fn check_cell(combination: &Combination<'_>, cell: &Cell, strictness: Strict
             Topology::MAX_LINKS
         );
     }
-    if let Err((key, cause)) = schedules::check(cell).and_then(|()| arrangements::check(cell)) {
+    if let Err((key, cause)) =
+        standing::check(cell).and_then(|()| schedules::check(cell)).and_then(|()| arrangements::check(cell))
+    {
         refuse!("{}: {cause}", combination.place(&[key, Key::Mode]));
     }
     if strictness == Strictness::Refuse && !cell.beyond_assumptions {

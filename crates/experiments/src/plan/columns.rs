@@ -1,16 +1,17 @@
 //! The numeric measures: the columns that are summarised, claimed and drawn.
 
 use itertools::Itertools;
-use ringleader_algorithms::internal::{Extremes, Failover, Readings, TrialResult};
+use ringleader_algorithms::internal::{Failover, TrialResult};
 use ringleader_sim_core::Invalid;
 
 use super::cell::Cell;
+use super::optional_measures::{OPTIONAL_MEASURES, OptionalMeasure};
 
 /// In expressions and in `summary.csv`: 1 for a failed election and 0 for a good one.
 pub const FAILED: &str = "failed";
 
 /// Takes a measure from a trial. It gives `None` if the trial has no such value.
-type Read = fn(&TrialResult) -> Option<u64>;
+pub(super) type Read = fn(&TrialResult) -> Option<u64>;
 
 /// The measures of every algorithm, in the order of their columns.
 const STANDARD_MEASURES: [(&str, Read); 13] = [
@@ -28,92 +29,6 @@ const STANDARD_MEASURES: [(&str, Read); 13] = [
     ("time_without_leader", |trial| sum_over_crashes(trial, |failover| failover.time_without_leader)),
     ("recovery_messages", |trial| sum_over_crashes(trial, |failover| Some(failover.messages))),
 ];
-
-/// A measure that has a column in `runs.csv` only if some cell of the experiment asks for it.
-pub struct OptionalMeasure {
-    name: &'static str,
-    is_asked_for: fn(&Cell) -> bool,
-    how_to_ask: &'static str,
-    /// It must give `None` for a trial that did not ask, so that the digest of such a row stays the same.
-    pub read: Read,
-    /// Puts the value from `runs.csv` back into a trial.
-    pub restore: fn(&mut TrialResult, Option<u64>),
-}
-
-/// The optional measures, in the order of their columns. An entry here is all that it takes to have
-/// one written, read back, hashed and summarised.
-pub const OPTIONAL_MEASURES: &[OptionalMeasure] = &[
-    OptionalMeasure {
-        name: "bits",
-        is_asked_for: has_meters,
-        how_to_ask: "meters = true",
-        read: |trial| trial.meters.as_ref()?.bits,
-        restore: |trial, value| restore_reading(trial, value, |readings, bits| readings.bits = Some(bits)),
-    },
-    OptionalMeasure {
-        name: "max_load",
-        is_asked_for: has_meters,
-        how_to_ask: "meters = true",
-        read: |trial| Some(trial.meters.as_ref()?.max_load),
-        restore: |trial, value| restore_reading(trial, value, |readings, load| readings.max_load = load),
-    },
-    OptionalMeasure {
-        name: "causal_depth",
-        is_asked_for: has_meters,
-        how_to_ask: "meters = true",
-        read: |trial| Some(trial.meters.as_ref()?.causal_depth),
-        restore: |trial, value| {
-            restore_reading(trial, value, |readings, depth| readings.causal_depth = depth)
-        },
-    },
-    OptionalMeasure {
-        name: "complete",
-        is_asked_for: is_explored,
-        how_to_ask: "mode = \"explore\"",
-        read: |trial| Some(trial.extremes.as_ref()?.is_complete.into()),
-        restore: |trial, value| {
-            restore_extreme(trial, value, |extremes, flag| extremes.is_complete = flag > 0)
-        },
-    },
-    OptionalMeasure {
-        name: LEAST_MESSAGES,
-        is_asked_for: is_explored,
-        how_to_ask: "mode = \"explore\"",
-        read: |trial| trial.extremes.as_ref()?.least,
-        restore: |trial, value| restore_extreme(trial, value, |extremes, least| extremes.least = Some(least)),
-    },
-    OptionalMeasure {
-        name: MOST_MESSAGES,
-        is_asked_for: is_explored,
-        how_to_ask: "mode = \"explore\"",
-        read: |trial| trial.extremes.as_ref()?.most,
-        restore: |trial, value| restore_extreme(trial, value, |extremes, most| extremes.most = Some(most)),
-    },
-];
-
-/// The fewest and the most election messages over all schedules.
-pub const LEAST_MESSAGES: &str = "min_messages";
-pub const MOST_MESSAGES: &str = "max_messages";
-
-fn is_explored(cell: &Cell) -> bool {
-    cell.mode.explores()
-}
-
-fn restore_extreme(trial: &mut TrialResult, value: Option<u64>, set: fn(&mut Extremes, u64)) {
-    if let Some(value) = value {
-        set(trial.extremes.get_or_insert_default(), value);
-    }
-}
-
-fn has_meters(cell: &Cell) -> bool {
-    cell.setting.meters
-}
-
-fn restore_reading(trial: &mut TrialResult, value: Option<u64>, set: fn(&mut Readings, u64)) {
-    if let Some(value) = value {
-        set(trial.meters.get_or_insert_default(), value);
-    }
-}
 
 /// The ticks without an agreed leader, each counted once however many crashes overlap.
 pub const OUTAGE_TIME: &str = "outage_time";
@@ -164,6 +79,8 @@ pub struct Columns {
     pub own: Vec<String>,
     /// Whether some cell finds schedules, which have a column of their own.
     pub has_schedules: bool,
+    /// Whether some cell finds scripts of faults, which have columns of their own.
+    pub has_faults: bool,
     /// For each of [`OPTIONAL_MEASURES`], whether the experiment has it.
     has_optional: Vec<bool>,
     /// Empty if nothing crashes.
@@ -181,6 +98,7 @@ impl Columns {
         Self {
             own: own.unique().cloned().collect(),
             has_schedules: cells.iter().any(Cell::finds_schedules),
+            has_faults: cells.iter().any(Cell::finds_faults),
             has_optional: has_optional.collect(),
             outages: if has_crashes { &OUTAGE_MEASURES } else { &[] },
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ringleader_algorithms::internal::{DiameterBound, Layout, Setting, Variant};
+use ringleader_algorithms::internal::{DiameterBound, Layout, Setting, Standing, Variant};
 use ringleader_algorithms::{Initiators, Uids};
 use ringleader_sim_core::internal::Schedule;
 use ringleader_sim_core::{NodeId, Topology};
@@ -11,9 +11,11 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::cell::Cell;
 use super::checks::{SizesInUse, applies};
 use super::networks::{Networks, Request};
+use super::standing;
 use crate::base::error::{At, Result, refuse};
 use crate::base::format::Format;
 use crate::config::{Choice, Count, Draft, Experiment, Key, NetworkSource, SearchOver, Sweep};
+use crate::graph::Node;
 
 /// One value for each key of a sweep.
 pub struct Combination<'a> {
@@ -25,6 +27,8 @@ pub struct Combination<'a> {
     draft: Draft,
     /// The hash of a file's network, or 0 for a generated one.
     graph_hash: u64,
+    /// The names of a file's nodes, by index.
+    nodes: Arc<[Node]>,
 }
 
 impl<'a> Combination<'a> {
@@ -37,7 +41,15 @@ impl<'a> Combination<'a> {
             chosen[key as usize] = Some(choice);
             choice.apply(&mut draft);
         }
-        Self { experiment, sweep: &experiment.sweeps[sweep_index], sweep_index, chosen, draft, graph_hash: 0 }
+        Self {
+            experiment,
+            sweep: &experiment.sweeps[sweep_index],
+            sweep_index,
+            chosen,
+            draft,
+            graph_hash: 0,
+            nodes: Arc::default(),
+        }
     }
 
     /// Where the user wrote the first of these keys that was written at all, or else the sweep.
@@ -98,6 +110,7 @@ impl<'a> Combination<'a> {
                 };
                 let graph = networks.get(&request).at(self.place(&[Key::Topology]))?;
                 self.graph_hash = graph.hash;
+                self.nodes = Arc::clone(&graph.nodes);
                 (Layout::Given(Arc::clone(&graph.network)), graph.network.nodes())
             }
         };
@@ -159,7 +172,7 @@ impl<'a> Combination<'a> {
             repetitions: if draft.mode.is_exhaustive() { 1 } else { self.sweep.repetitions },
             beyond_assumptions: draft.beyond_assumptions,
             breach: variant.definition.breach(&setting),
-            identity: self.identity(&variant, &values, &changed_keys),
+            identity: self.identity(&variant, &setting, &values, &changed_keys),
             k_rule: if has_formula_for_k { self.text(Key::K) } else { k.to_string().into() },
             other_k_rules: Vec::new(),
             experiment_seed: self.experiment.seed,
@@ -175,13 +188,22 @@ impl<'a> Combination<'a> {
     }
 
     fn search_over(&self, variant: &Variant) -> SearchOver {
-        self.draft.search_over.resolve(self.draft.mode, variant.definition.in_rounds)
+        self.draft
+            .search_over
+            .resolve(self.draft.mode, variant.definition.in_rounds || variant.definition.is_standing)
     }
 
     /// The draft's setting, completed with k and the budgets.
     fn setting(&self, variant: &Variant, k: u32) -> Result<Setting> {
         let draft = &self.draft;
         let mut setting = Setting { k, ..draft.setting.clone() };
+        if variant.definition.is_standing {
+            let script = standing::resolve(&draft.standing.script, &self.nodes, &setting)
+                .at(self.place(&[Key::Faults]))?;
+            setting.standing = Some(Standing { script, ..draft.standing.clone() });
+        } else {
+            self.check_needs_no_standing_algorithm(variant)?;
+        }
         if draft.mode.explores() || self.search_over(variant) != SearchOver::Uids {
             setting.schedule = Some(Schedule::default());
         }
@@ -192,6 +214,22 @@ impl<'a> Combination<'a> {
             Format::Version2 => Some(self.budget(Key::PendingLimit, &draft.pending_limit, &setting)?),
         };
         Ok(setting)
+    }
+
+    fn check_needs_no_standing_algorithm(&self, variant: &Variant) -> Result<()> {
+        let (key, advice) = if !self.is_default(Key::Faults) {
+            (Key::Faults, "write crash = \"leader(1)\" or crash = \"nodes(0,2)\" instead")
+        } else if !self.is_default(Key::Duration) {
+            (Key::Duration, "leave `duration` out, and write crash = \"leader(1)\" for a recovery")
+        } else if self.draft.draws_its_timeout {
+            (Key::ElectionTimeout, "with a `crash`, it takes a number of ticks")
+        } else {
+            return Ok(());
+        };
+        refuse!(
+            "{}: this is for standing algorithms such as `raft`, and `{variant}` elects once; {advice}",
+            self.place(&[key])
+        )
     }
 
     /// The value of the budget `key`, whose formula or number is `count`.
@@ -228,6 +266,16 @@ impl<'a> Combination<'a> {
             setting.event_limit.to_string().into()
         } else if key == Key::PendingLimit {
             setting.pending_limit.map(|limit| limit.to_string()).unwrap_or_default().into()
+        } else if let Some(standing) = &setting.standing
+            && matches!(key, Key::HeartbeatPeriod | Key::ElectionTimeout)
+            && self.is_default(key)
+        {
+            let by_default = if key == Key::HeartbeatPeriod {
+                standing.heartbeat_period
+            } else {
+                standing.election_timeout.least()
+            };
+            by_default.to_string().into()
         } else if applies(key, setting, self.draft.mode) {
             self.text(key)
         } else if key.needs_a_crash() {
@@ -245,7 +293,13 @@ impl<'a> Combination<'a> {
 
     /// A hash of everything that decides a cell's rows. Journals store it, so the text that is hashed
     /// can never change its form.
-    fn identity(&self, variant: &Variant, values: &[Arc<str>], changed_keys: &[Key]) -> u128 {
+    fn identity(
+        &self,
+        variant: &Variant,
+        setting: &Setting,
+        values: &[Arc<str>],
+        changed_keys: &[Key],
+    ) -> u128 {
         let definition = &variant.definition;
         let mut text = format!(
             "{}\n{}\n{}\n{}\n{:?}",
@@ -257,6 +311,10 @@ impl<'a> Combination<'a> {
             } else if changed_keys.contains(&key) {
                 text += &format!("\n{} = {value}", key.name());
             }
+        }
+        // A script may name nodes, and the names are no part of the graph's hash.
+        if let Some(standing) = &setting.standing {
+            text += &format!("\n{}", standing.script);
         }
         xxh3_128(text.as_bytes())
     }

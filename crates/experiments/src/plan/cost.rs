@@ -44,7 +44,7 @@ impl Cost {
             bytes: bytes(cell),
             elections,
             follows_a_formula: messages.is_from_a_formula
-                && cell.is_within_theory()
+                && (cell.is_within_theory() || cell.setting.standing.is_some())
                 && !cell.finds_schedules(),
         }
     }
@@ -69,6 +69,9 @@ fn election_nanoseconds(cell: &Cell, messages: f64) -> f64 {
     let setting = &cell.setting;
     let n = f64::from(setting.n);
     let links = links_in_use(cell);
+    if setting.standing.is_some() {
+        return 2000.0 + 40.0 * messages;
+    }
 
     let mut events = messages + n;
     let is_lockstep = setting.delay.constant().is_some() && !setting.has_faults();
@@ -127,6 +130,9 @@ fn expected_messages(cell: &Cell) -> ExpectedMessages {
     let (setting, definition) = (&cell.setting, &cell.variant.definition);
     let case = Case::new(setting, &cell.variant.arguments, 0, None, None);
     let links = links_in_use(cell);
+    if setting.standing.is_some() {
+        return ExpectedMessages { count: standing_messages(cell, false), is_from_a_formula: true };
+    }
     if definition.in_rounds {
         return ExpectedMessages {
             count: case.diameter_bound() as f64 * links,
@@ -144,6 +150,17 @@ fn expected_messages(cell: &Cell) -> ExpectedMessages {
     let known = first_value.filter(|value| value.is_finite());
     let guess = links * libm::log(f64::from(setting.k) + 2.0);
     ExpectedMessages { count: known.unwrap_or(guess).max(1.0), is_from_a_formula: known.is_some() }
+}
+
+/// The messages of a standing algorithm's trial: an answered heartbeat to each node in each period, and a
+/// few elections. A trial that `is_hunted` has more of those.
+pub(super) fn standing_messages(cell: &Cell, is_hunted: bool) -> f64 {
+    let Some(standing) = &cell.setting.standing else { return 0.0 };
+    let elections = if is_hunted { 20.0 } else { 2.0 };
+    let open_ended = standing.script.last_tick() as f64 + elections * standing.longest_timeout() as f64;
+    let periods =
+        standing.duration.map_or(open_ended, |duration| duration as f64) / standing.heartbeat_period as f64;
+    2.0 * f64::from(cell.setting.n) * periods + elections * cell.setting.links() as f64
 }
 
 /// Finds the power of n by which the messages grow between two smaller rings, and assumes that it holds on.

@@ -4,7 +4,8 @@ use itertools::Itertools;
 use ringleader_algorithms::internal::Crash;
 
 use super::cell::{Cell, varying_keys};
-use super::columns::{FAILED, LEAST_MESSAGES, MOST_MESSAGES, OUTAGE_TIME};
+use super::columns::{FAILED, OUTAGE_TIME};
+use super::optional_measures::{LEAST_MESSAGES, MOST_MESSAGES};
 use crate::base::text::file_word;
 use crate::config::{Experiment, Key, Mode, Plot, PlotKind};
 
@@ -17,13 +18,17 @@ pub fn default_plots(experiment: &Experiment, cells: &[Cell]) -> Vec<Plot> {
     if cells.iter().any(|cell| cell.breach.is_some()) {
         measures.push(FAILED);
     }
-    if cells.iter().all(|cell| cell.mode.explores()) {
+    if cells.iter().all(|cell| cell.setting.standing.is_some()) {
+        measures.push("time_to_leader");
+        if cells.iter().any(|cell| cell.setting.has_faults()) {
+            measures.extend(["downtime", "elections"]);
+        }
+    } else if cells.iter().all(|cell| cell.mode.explores()) {
         measures.extend([LEAST_MESSAGES, MOST_MESSAGES]);
-    } else {
+    } else if cells.iter().all(|cell| cell.setting.has_schedules()) {
         measures.push("election_messages");
-    }
-    if !cells.iter().all(|cell| cell.setting.has_schedules()) {
-        measures.push("time");
+    } else {
+        measures.extend(["election_messages", "time"]);
     }
     if cells.iter().any(|cell| cell.setting.faults.crash != Crash::None) {
         measures.push("time_without_leader");

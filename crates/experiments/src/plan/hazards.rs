@@ -1,7 +1,7 @@
 //! Settings that are correct, but may take far longer than their size suggests.
 
 use ringleader_algorithms::Grant;
-use ringleader_algorithms::internal::Setting;
+use ringleader_algorithms::internal::{Action, Setting};
 use ringleader_sim_core::{Delay, DelayPer, Order};
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -28,7 +28,19 @@ pub(super) fn warnings(cells: &[Cell]) -> Vec<String> {
             cell.value(Key::Topology)
         ));
     }
+    if cells.iter().any(|cell| churns_without_a_duration(&cell.setting)) {
+        warnings.push(
+            "without a `duration`, a trial ends as soon as it has a leader, so churn has no time to act"
+                .into(),
+        );
+    }
     warnings
+}
+
+fn churns_without_a_duration(setting: &Setting) -> bool {
+    let open_ended = setting.standing.iter().filter(|standing| standing.duration.is_none());
+    let mut actions = open_ended.flat_map(|standing| standing.script.actions());
+    actions.any(|(_, action)| matches!(action, Action::Churn { .. }))
 }
 
 /// Whether the cell works out the diameter of a large file, which its trials do not need.

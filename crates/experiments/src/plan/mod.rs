@@ -13,8 +13,10 @@ mod grid;
 pub mod hazards;
 mod lineups;
 mod networks;
+mod optional_measures;
 mod schedules;
 mod shard;
+mod standing;
 
 use std::ops::Range;
 
@@ -28,11 +30,12 @@ pub use arrangements::{Arrangements, search_steps};
 pub use cell::Cell;
 pub use charts::ChartPlan;
 pub use checks::Strictness;
-pub use columns::{Columns, FAILED, LEAST_MESSAGES, MOST_MESSAGES, OPTIONAL_MEASURES, OUTAGE_TIME};
+pub use columns::{Columns, FAILED, OUTAGE_TIME};
 pub use cost::Cost;
 use grid::Grid;
 pub use lineups::{Lineup, LineupSeries};
 pub use networks::{Networks, Request, StoredGraph};
+pub use optional_measures::{LEAST_MESSAGES, MOST_MESSAGES, OPTIONAL_MEASURES};
 pub use shard::Shard;
 
 /// For each cell, the repetitions to run, counted from 0.

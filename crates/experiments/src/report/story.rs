@@ -24,9 +24,14 @@ pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
         }
         ControlFlow::Continue(())
     };
-    let (trial, notes, _) = trace::run(cell, seed, Some(found), Some(&mut listen));
+    let (trial, notes, _) =
+        trace::run_showing(trace::Heartbeats::LeftOut, cell, seed, Some(found), Some(&mut listen));
 
-    let events = steps.chunk_by(|a, b| a.tick == b.tick && a.node == b.node).collect_vec();
+    let events = steps
+        .chunk_by(|a, b| {
+            a.tick == b.tick && a.node == b.node && a.kind.is_everywhere() == b.kind.is_everywhere()
+        })
+        .collect_vec();
     let is_told = |event: &&&[Step]| events.len() <= MOST_LINES || is_unusual(event);
     let told = events.iter().filter(is_told).take(MOST_LINES).collect_vec();
     let mut lines = vec![cast(cell, found, &steps)];
@@ -45,6 +50,9 @@ pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
                 "It has not ended when its budget of {} runs out.",
                 counted(cell.setting.event_limit, "event")
             )
+        }
+        (Outcome::SeveralLeaders, _) if cell.setting.standing.is_some() => {
+            "It ends in several-leaders: two nodes have led in one term.".into()
         }
         (outcome, _) => format!("It ends in {outcome}: {}. {}", meaning(outcome), decisions(cell, &steps)),
     });
@@ -74,7 +82,9 @@ fn cast(cell: &Cell, found: &Arrangement, steps: &[Step]) -> String {
 fn is_unusual(event: &[Step]) -> bool {
     event.iter().any(|step| {
         let is_late_start = step.kind == StepKind::Start && step.tick > 0;
+        let is_a_fault = matches!(step.kind, StepKind::Fault | StepKind::Restart | StepKind::Vote);
         is_late_start
+            || is_a_fault
             || matches!(step.kind, StepKind::Remark | StepKind::Lose | StepKind::Lead | StepKind::Crash)
     })
 }
@@ -82,6 +92,9 @@ fn is_unusual(event: &[Step]) -> bool {
 /// All that one node does at one moment.
 fn sentence(time_unit: &str, event: &[Step]) -> String {
     let Step { tick, node, uid, .. } = event[0];
+    if event[0].kind.is_everywhere() {
+        return format!("  {time_unit} {tick}: {}", event.iter().map(Step::action).join("; "));
+    }
     let deeds = event.iter().map(Step::action).join("; ");
     format!("  {time_unit} {tick}: node {node} (uid {uid}) {}", shortened(&deeds, 300))
 }

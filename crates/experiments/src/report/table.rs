@@ -73,6 +73,7 @@ fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     if results.iter().any(|result| result.failures > 0) {
         columns.push(column("failed", &|result| Some(result.failures.to_string())));
     }
+    columns.extend(["time_to_leader", "downtime", "elections", "needless_elections"].map(means));
     columns.push(means(COST));
     columns.push(column("± 95%", &|result| {
         let (low, high) = estimate(result, COST)?.interval?;

@@ -12,6 +12,8 @@ pub const RUNS: &str = "runs.csv";
 pub const FAILOVERS: &str = "failovers.csv";
 /// The table with a row for each outcome and cost that an enumeration or an exploration met.
 pub const DISTRIBUTIONS: &str = "distributions.csv";
+/// The table with a row for each stretch of a standing algorithm's downtime.
+pub const OUTAGES: &str = "outages.csv";
 
 pub const SWEEP: &str = "sweep";
 pub const REPETITION: &str = "repetition";
@@ -22,6 +24,9 @@ pub const FINGERPRINT: &str = "fingerprint";
 pub const FOUND_UIDS: &str = "found_uids";
 pub const FOUND_INITIATORS: &str = "found_initiators";
 pub const FOUND_SCHEDULE: &str = "found_schedule";
+pub const FOUND_FAULTS: &str = "found_faults";
+pub const FOUND_SEED: &str = "found_seed";
+pub const OUTAGE_COLUMNS: [&str; 4] = ["start", "end", "downtime", "new_leader"];
 pub const ROW: &str = "row";
 pub const CRASH_NUMBER: &str = "crash_number";
 pub const ELECTION_MESSAGES: &str = "election_messages";
@@ -45,10 +50,12 @@ pub enum RunColumn {
     ExtraMeasures,
     /// The schedule that an exploration or a search ended with, if any cell has one.
     FoundSchedule,
+    /// The script and the seed that a search ended with, if any cell has them.
+    FoundFaults,
 }
 
 /// The order of the columns of `runs.csv`, after the parameters.
-pub const RUN_COLUMNS: [RunColumn; 9] = [
+pub const RUN_COLUMNS: [RunColumn; 10] = [
     RunColumn::Repetition,
     RunColumn::Seed,
     RunColumn::Outcome,
@@ -58,6 +65,7 @@ pub const RUN_COLUMNS: [RunColumn; 9] = [
     RunColumn::FoundArrangement,
     RunColumn::ExtraMeasures,
     RunColumn::FoundSchedule,
+    RunColumn::FoundFaults,
 ];
 
 type Read = fn(&Failover) -> Option<u64>;
@@ -98,7 +106,8 @@ pub fn result_names(plan: &Plan) -> Vec<&str> {
             RunColumn::FoundArrangement => names.extend([FOUND_UIDS, FOUND_INITIATORS]),
             RunColumn::ExtraMeasures => names.extend_from_slice(extra),
             RunColumn::FoundSchedule if plan.columns.has_schedules => names.push(FOUND_SCHEDULE),
-            RunColumn::FoundSchedule => {}
+            RunColumn::FoundFaults if plan.columns.has_faults => names.extend([FOUND_FAULTS, FOUND_SEED]),
+            RunColumn::FoundSchedule | RunColumn::FoundFaults => {}
         }
     }
     names
@@ -112,6 +121,9 @@ pub fn table_names(plan: &Plan) -> Vec<&'static str> {
     }
     if plan.cells.iter().any(|cell| cell.mode.is_exhaustive()) {
         tables.push(DISTRIBUTIONS);
+    }
+    if plan.cells.iter().any(|cell| cell.setting.standing.is_some()) {
+        tables.push(OUTAGES);
     }
     tables
 }
@@ -133,6 +145,7 @@ pub fn header(plan: &Plan, table: &str) -> Vec<String> {
         DISTRIBUTIONS => {
             names.extend([ROW, OUTCOME, ELECTION_MESSAGES, CASES, EXAMPLE_UIDS, EXAMPLE_INITIATORS])
         }
+        OUTAGES => names.extend([ROW, REPETITION, SEED].into_iter().chain(OUTAGE_COLUMNS)),
         other => unreachable!("{other} is not a table of rows"),
     }
     names.into_iter().map(String::from).collect()

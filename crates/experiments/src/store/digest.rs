@@ -5,6 +5,7 @@ use ringleader_algorithms::internal::Arrangement;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::columns::FAILOVER_MEASURES;
+use super::fields::outage_fields;
 use crate::base::seed::Hex;
 use crate::plan::OPTIONAL_MEASURES;
 use crate::trial::Row;
@@ -25,6 +26,9 @@ impl Digest {
 
     fn put_arrangement(&mut self, arrangement: &Arrangement) {
         self.put(arrangement.uids.iter().chain(&arrangement.initiators).map(|&number| Some(number.into())));
+        if let Some((script, seed)) = &arrangement.faults {
+            self.put([Some(xxh3_64_with_seed(script.to_string().as_bytes(), *seed))]);
+        }
         if let Some(schedule) = &arrangement.schedule {
             self.put([Some(xxh3_64_with_seed(schedule.to_string().as_bytes(), 0))]);
         }
@@ -57,6 +61,9 @@ impl Digest {
         for frequency in &row.frequencies {
             self.put([frequency.outcome as u64, frequency.election_messages, frequency.cases].map(Some));
             self.put_arrangement(&frequency.example);
+        }
+        for outage in trial.leadership.iter().flat_map(|leadership| &leadership.outages) {
+            self.put(outage_fields(outage));
         }
         for measure in OPTIONAL_MEASURES {
             if let Some(value) = (measure.read)(trial) {

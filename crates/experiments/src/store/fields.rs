@@ -3,9 +3,9 @@
 use std::fmt;
 
 use itertools::Itertools;
-use ringleader_algorithms::internal::Arrangement;
+use ringleader_algorithms::internal::{Arrangement, Outage};
 
-use super::columns::{DISTRIBUTIONS, FAILOVERS, RUN_COLUMNS, RunColumn, result_names};
+use super::columns::{DISTRIBUTIONS, FAILOVERS, OUTAGES, RUN_COLUMNS, RunColumn, result_names};
 use crate::base::seed::Hex;
 use crate::base::text::{inert, shortened};
 use crate::plan::{Cell, Columns, Plan};
@@ -29,6 +29,17 @@ pub fn arrangement_fields(arrangement: &Arrangement) -> [String; 2] {
 pub fn schedule_field(row: &Row) -> String {
     let schedule = row.found.as_ref().and_then(|found| found.schedule.as_ref());
     schedule.map(ToString::to_string).unwrap_or_default()
+}
+
+/// The script and the seed that were found, or else nothing.
+pub fn fault_fields(row: &Row) -> [String; 2] {
+    let faults = row.found.as_ref().and_then(|found| found.faults.as_ref());
+    faults.map(|(script, seed)| [script.to_string(), Hex(*seed).to_string()]).unwrap_or_default()
+}
+
+/// The values of [`OUTAGE_COLUMNS`](super::columns::OUTAGE_COLUMNS).
+pub fn outage_fields(outage: &Outage) -> [Option<u64>; 4] {
+    [Some(outage.start), Some(outage.end), Some(outage.end - outage.start), outage.new_leader.map(u64::from)]
 }
 
 /// A value of a row.
@@ -78,7 +89,10 @@ pub fn named_fields<'p>(
             RunColumn::FoundSchedule if plan.columns.has_schedules => {
                 fields.push(Field::Text(schedule_field(row)))
             }
-            RunColumn::FoundSchedule => {}
+            RunColumn::FoundFaults if plan.columns.has_faults => {
+                fields.extend(fault_fields(row).map(Field::Text))
+            }
+            RunColumn::FoundSchedule | RunColumn::FoundFaults => {}
         }
     }
     result_names(plan).into_iter().zip_eq(fields).collect()
@@ -101,5 +115,6 @@ pub fn first_difference(plan: &Plan, cell: &Cell, stored: &Row, fresh: &Row) -> 
     if stored.frequencies != fresh.frequencies {
         return Some(format!("its rows of {DISTRIBUTIONS} are not what enumerating it again gives"));
     }
-    Some(format!("its rows of {FAILOVERS} are not what simulating it again gives"))
+    let table = if stored.trial.leadership.is_some() { OUTAGES } else { FAILOVERS };
+    Some(format!("its rows of {table} are not what simulating it again gives"))
 }

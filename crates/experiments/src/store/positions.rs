@@ -78,7 +78,7 @@ impl ArrangementPositions {
             }
             Err(format!("a list of {k} nodes belongs here"))
         })?;
-        Ok(Arrangement { uids, initiators, schedule: None })
+        Ok(Arrangement { uids, initiators, ..Arrangement::default() })
     }
 }
 
@@ -94,6 +94,8 @@ pub struct RunPositions {
     pub fingerprint: usize,
     pub found: ArrangementPositions,
     pub found_schedule: Option<usize>,
+    /// The script and the seed.
+    pub found_faults: Option<[usize; 2]>,
     pub election_messages: usize,
     pub announcement_messages: usize,
     pub control_messages: usize,
@@ -120,6 +122,10 @@ impl RunPositions {
                 .has_schedules
                 .then(|| table.column(columns::FOUND_SCHEDULE))
                 .transpose()?,
+            found_faults: match plan.columns.has_faults {
+                true => Some([table.column(columns::FOUND_FAULTS)?, table.column(columns::FOUND_SEED)?]),
+                false => None,
+            },
             election_messages: table.column("election_messages")?,
             announcement_messages: table.column("announcement_messages")?,
             control_messages: table.column("control_messages")?,
@@ -197,6 +203,24 @@ impl DistributionPositions {
             election_messages: table.column(columns::ELECTION_MESSAGES)?,
             cases: table.column(columns::CASES)?,
             example: ArrangementPositions::find(table, columns::EXAMPLE_UIDS, columns::EXAMPLE_INITIATORS)?,
+        })
+    }
+}
+
+/// The columns that only `outages.csv` has.
+pub struct OutagePositions {
+    pub repetition: usize,
+    pub seed: usize,
+    /// In the order of [`columns::OUTAGE_COLUMNS`].
+    pub measures: Vec<usize>,
+}
+
+impl OutagePositions {
+    pub fn find(table: &Table) -> Result<Self> {
+        Ok(Self {
+            repetition: table.column(columns::REPETITION)?,
+            seed: table.column(columns::SEED)?,
+            measures: table.columns(columns::OUTAGE_COLUMNS)?,
         })
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use ringleader_algorithms::internal::{Crash, Outcome, Recovery, TrialResult};
+use ringleader_algorithms::internal::{Crash, FaultScript, Outcome, Recovery, TrialResult};
 use ringleader_sim_core::internal::{Schedule, Spelled};
 
-use super::columns::{DISTRIBUTIONS, FAILOVERS, RUNS, SWEEP, table_names};
+use super::columns::{DISTRIBUTIONS, FAILOVERS, OUTAGES, RUNS, SWEEP, table_names};
 use super::digest::Digest;
 use super::fields::parameter_fields;
 use super::folder::Folder;
-use super::positions::{DistributionPositions, FailoverPositions, RunPositions};
+use super::positions::{DistributionPositions, FailoverPositions, OutagePositions, RunPositions};
 use super::side::SideTable;
 use super::table::Table;
 use crate::base::error::{Error, Result};
@@ -36,6 +36,7 @@ pub struct Reader<'p> {
     positions: RunPositions,
     failovers: Option<SideTable<FailoverPositions>>,
     distributions: Option<SideTable<DistributionPositions>>,
+    outages: Option<SideTable<OutagePositions>>,
     /// The index of the latest row's cell.
     current_cell: Option<usize>,
     /// That cell's parameters, as they should be written.
@@ -66,6 +67,10 @@ impl<'p> Reader<'p> {
         if tables.contains(&DISTRIBUTIONS) {
             distributions = Some(SideTable::open(folder, plan, DISTRIBUTIONS, DistributionPositions::find)?);
         }
+        let mut outages = None;
+        if tables.contains(&OUTAGES) {
+            outages = Some(SideTable::open(folder, plan, OUTAGES, OutagePositions::find)?);
+        }
         let cells = plan.cells.iter().zip(share);
         let awaited = cells.flat_map(|(cell, range)| range.clone().map(move |repetition| (cell, repetition)));
         Ok(Self {
@@ -75,6 +80,7 @@ impl<'p> Reader<'p> {
             runs,
             failovers,
             distributions,
+            outages,
             current_cell: None,
             parameters: Vec::new(),
             rows_read: 0,
@@ -134,6 +140,9 @@ impl<'p> Reader<'p> {
         if let Some(table) = &self.failovers {
             table.check_end()?;
         }
+        if let Some(table) = &self.outages {
+            table.check_end()?;
+        }
         if let Some(table) = &self.distributions {
             table.check_end()?;
         }
@@ -161,7 +170,10 @@ impl<'p> Reader<'p> {
 
     fn read_row(&mut self, cell: &Cell, repetition: u64, seed: u64) -> Result<Row> {
         let recovery = self.read_recovery(cell, repetition, seed)?;
-        let trial = self.read_trial(cell, recovery)?;
+        let mut trial = self.read_trial(cell, recovery)?;
+        if let (Some(table), Some(leadership)) = (&mut self.outages, &mut trial.leadership) {
+            leadership.outages = table.outages(self.rows_read, &self.parameters, repetition, seed)?;
+        }
         self.note_contradiction(cell, &trial)?;
 
         let mut found = None;
@@ -169,6 +181,10 @@ impl<'p> Reader<'p> {
             let mut arrangement = self.positions.found.read(&self.runs, cell)?;
             if let Some(column) = self.positions.found_schedule.filter(|_| cell.finds_schedules()) {
                 arrangement.schedule = Some(self.runs.parse(column, Schedule::parse)?);
+            }
+            if let Some([script, seed]) = self.positions.found_faults.filter(|_| cell.finds_faults()) {
+                let Hex(seed) = self.runs.parse(seed, str::parse)?;
+                arrangement.faults = Some((self.runs.parse(script, FaultScript::parse)?, seed));
             }
             found = Some(arrangement);
         }
@@ -208,6 +224,7 @@ impl<'p> Reader<'p> {
             recovery,
             meters: None,
             extremes: None,
+            leadership: None,
         };
         for (name, measure) in self.plan.columns.optional() {
             (measure.restore)(&mut trial, self.read_measure(name)?);

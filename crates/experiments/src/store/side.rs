@@ -1,11 +1,11 @@
-//! Reads the side tables, `failovers.csv` and `distributions.csv`, in step with `runs.csv`.
+//! Reads the side tables, such as `failovers.csv`, in step with `runs.csv`.
 
-use ringleader_algorithms::internal::{Failover, Outcome};
+use ringleader_algorithms::internal::{Failover, Outage, Outcome};
 use ringleader_sim_core::internal::Spelled;
 
 use super::columns::{ROW, SWEEP};
 use super::folder::Folder;
-use super::positions::{DistributionPositions, FailoverPositions, ParameterPositions};
+use super::positions::{DistributionPositions, FailoverPositions, OutagePositions, ParameterPositions};
 use super::table::Table;
 use crate::base::error::{Error, Result};
 use crate::base::seed::Hex;
@@ -102,5 +102,40 @@ impl SideTable<DistributionPositions> {
             self.has_row = self.table.advance()?;
         }
         Ok(frequencies)
+    }
+}
+
+impl SideTable<OutagePositions> {
+    /// The outages of the trial in row `row` of `runs.csv`.
+    pub fn outages(
+        &mut self,
+        row: u64,
+        parameters: &[String],
+        repetition: u64,
+        seed: u64,
+    ) -> Result<Vec<Outage>> {
+        let mut outages = Vec::new();
+        while self.belongs_to(row, parameters)? {
+            let (table, at) = (&self.table, &self.positions);
+            let [start, end, downtime, new_leader] = at.measures[..] else {
+                unreachable!("an outage has four measures")
+            };
+            let outage = Outage {
+                start: table.number(start)?,
+                end: table.number(end)?,
+                new_leader: table.optional(new_leader)?,
+            };
+            let is_of_the_trial = table.number::<u64>(at.repetition)? == repetition
+                && table.parse(at.seed, str::parse::<Hex>)? == Hex(seed);
+            if !is_of_the_trial || outage.end.checked_sub(outage.start) != Some(table.number(downtime)?) {
+                return Err(Error::Differs(format!(
+                    "{}: this outage of row {row} has been changed",
+                    table.place()
+                )));
+            }
+            outages.push(outage);
+            self.has_row = self.table.advance()?;
+        }
+        Ok(outages)
     }
 }

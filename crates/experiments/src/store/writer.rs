@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use ringleader_algorithms::internal::{Arrangement, Outcome};
 
 use super::columns::{
-    DISTRIBUTIONS, FAILOVER_MEASURES, FAILOVERS, RUN_COLUMNS, RUNS, RunColumn, header, table_names,
+    DISTRIBUTIONS, FAILOVER_MEASURES, FAILOVERS, OUTAGES, RUN_COLUMNS, RUNS, RunColumn, header, table_names,
 };
 use super::digest::Digest;
-use super::fields::{arrangement_fields, parameter_fields, schedule_field};
+use super::fields::{arrangement_fields, fault_fields, outage_fields, parameter_fields, schedule_field};
 use super::manifest::Manifest;
 use super::staging::Staging;
 use super::table::to_csv;
@@ -94,6 +94,7 @@ pub struct Writer<'p> {
     runs: TableWriter,
     failovers: Option<TableWriter>,
     distributions: Option<TableWriter>,
+    outages: Option<TableWriter>,
     /// The index of the latest row's cell.
     current_cell: Option<usize>,
     /// That cell's parameters as CSV. Each of its rows begins with them.
@@ -117,6 +118,7 @@ impl<'p> Writer<'p> {
             runs,
             failovers: create_if_needed(FAILOVERS)?,
             distributions: create_if_needed(DISTRIBUTIONS)?,
+            outages: create_if_needed(OUTAGES)?,
             current_cell: None,
             parameters: Vec::new(),
             measures: Vec::new(),
@@ -136,6 +138,7 @@ impl<'p> Writer<'p> {
         self.digest.add(seed, row);
         self.write_run(cell, repetition, seed, row)?;
         self.write_failovers(repetition, seed, row)?;
+        self.write_outages(repetition, seed, row)?;
         self.write_distribution(row)
     }
 
@@ -163,7 +166,10 @@ impl<'p> Writer<'p> {
                 RunColumn::FoundSchedule if self.plan.columns.has_schedules => {
                     table.raw(schedule_field(row).as_bytes());
                 }
-                RunColumn::FoundSchedule => {}
+                RunColumn::FoundFaults if self.plan.columns.has_faults => {
+                    table.raw(to_csv([fault_fields(row)]).trim_ascii_end());
+                }
+                RunColumn::FoundSchedule | RunColumn::FoundFaults => {}
             }
         }
         table.end_row()
@@ -177,6 +183,20 @@ impl<'p> Writer<'p> {
             table.raw(&Hex(seed).bytes());
             table.numbers(&[Some(crash_number)]);
             table.numbers(&FAILOVER_MEASURES.map(|(_, read)| read(failover)));
+            table.end_row()?;
+        }
+        Ok(())
+    }
+
+    fn write_outages(&mut self, repetition: u64, seed: u64, row: &Row) -> Result<()> {
+        let (Some(table), Some(leadership)) = (&mut self.outages, &row.trial.leadership) else {
+            return Ok(());
+        };
+        for outage in &leadership.outages {
+            table.begin_row(&self.parameters);
+            table.numbers(&[Some(self.rows_written), Some(repetition)]);
+            table.raw(&Hex(seed).bytes());
+            table.numbers(&outage_fields(outage));
             table.end_row()?;
         }
         Ok(())
@@ -197,7 +217,9 @@ impl<'p> Writer<'p> {
 
     /// Ends the tables, and returns the manifest that describes them.
     pub fn finish(self) -> Result<Manifest> {
-        for mut table in [Some(self.runs), self.failovers, self.distributions].into_iter().flatten() {
+        for mut table in
+            [Some(self.runs), self.failovers, self.distributions, self.outages].into_iter().flatten()
+        {
             table.flush()?;
         }
         Ok(Manifest::new(self.plan, self.rows_written, self.digest.finish()))

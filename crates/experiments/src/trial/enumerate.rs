@@ -27,7 +27,7 @@ impl Tally {
             || Frequency { outcome, election_messages, cases: 0, example: example.clone() };
         let frequency = self.0.entry((outcome, election_messages)).or_insert_with(first_of_its_kind);
         frequency.cases += cases;
-        if *example < frequency.example {
+        if (&example.uids, &example.initiators) < (&frequency.example.uids, &frequency.example.initiators) {
             frequency.example.clone_from(example);
         }
     }

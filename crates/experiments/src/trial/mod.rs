@@ -3,6 +3,7 @@
 mod batches;
 mod enumerate;
 mod memory;
+mod news;
 pub mod pilot;
 mod row;
 pub mod schedules;

@@ -72,7 +72,10 @@ fn extrapolate(timings: &[Timing], n: u32) -> Option<f64> {
 
 /// The setting on a smaller network of the same kind, if there is one.
 fn shrunk(setting: &Setting, n: u32) -> Option<Setting> {
-    if matches!(setting.uids, Uids::List(_)) || matches!(setting.initiators, Initiators::Nodes(_)) {
+    if setting.standing.is_some()
+        || matches!(setting.uids, Uids::List(_))
+        || matches!(setting.initiators, Initiators::Nodes(_))
+    {
         return None;
     }
     let crashes_fit = match &setting.faults.crash {

@@ -1,5 +1,6 @@
 //! One event of a trial, as a person reads it.
 
+use ringleader_algorithms::Status;
 use ringleader_sim_core::{NodeId, Tick, Traffic, Uid, spell_words};
 
 /// What a node does in a step.
@@ -17,6 +18,13 @@ pub enum StepKind {
     Lead,
     Crash,
     Remark,
+    Term,
+    Vote,
+    Follow,
+    Restart,
+    Fault,
+    Outage,
+    Recovery,
 }
 
 spell_words!(StepKind {
@@ -32,12 +40,24 @@ spell_words!(StepKind {
     Lead => ("lead", "decides that it leads"),
     Crash => ("crash", "crashes"),
     Remark => ("remark", "changes one of its timeouts, or gets a message out of order"),
+    Term => ("term", "enters a new term"),
+    Vote => ("vote", "votes"),
+    Follow => ("follow", "follows a leader, loses its leader, or steps down"),
+    Restart => ("restart", "is alive again"),
+    Fault => ("fault", "the script changes the links, or begins churn"),
+    Outage => ("outage", "there is no longer a working leader"),
+    Recovery => ("recovery", "is a working leader, which ends an outage"),
 });
 
 impl StepKind {
     /// Whether the node sends a message, even one that never arrives.
     pub fn is_sending(self) -> bool {
         matches!(self, Self::Send | Self::Lose)
+    }
+
+    /// Whether it happens to the whole network, so that its step's node means nothing.
+    pub fn is_everywhere(self) -> bool {
+        matches!(self, Self::Fault | Self::Outage)
     }
 }
 
@@ -64,6 +84,8 @@ pub struct Step {
     pub carried_uid: Option<Uid>,
     /// The message, the timer or the decision, in words.
     pub detail: String,
+    /// The status that a standing algorithm's node has after this step, if the step changes it.
+    pub status: Option<Status>,
 }
 
 impl Step {
@@ -74,6 +96,9 @@ impl Step {
 
     /// The step as a line of `--events`.
     pub fn line(&self, time_unit: &str) -> String {
+        if self.kind.is_everywhere() {
+            return format!("{time_unit} {}: {}", self.tick, self.detail);
+        }
         format!("{time_unit} {}: node {} (uid {}) {}", self.tick, self.node, self.uid, self.action())
     }
 
@@ -90,9 +115,17 @@ impl Step {
             StepKind::Discard => format!("is down, so {detail} from node {peer} is lost"),
             StepKind::Timer => format!("has its timer {detail} fire"),
             StepKind::Suspect => format!("finds that {detail}"),
+            StepKind::Lead if self.status.is_some() => detail.clone(),
             StepKind::Decide | StepKind::Lead => format!("decides that {detail}"),
             StepKind::Crash => "crashes".to_owned(),
-            StepKind::Remark => detail.clone(),
+            StepKind::Remark
+            | StepKind::Term
+            | StepKind::Vote
+            | StepKind::Follow
+            | StepKind::Restart
+            | StepKind::Fault
+            | StepKind::Outage
+            | StepKind::Recovery => detail.clone(),
         }
     }
 }

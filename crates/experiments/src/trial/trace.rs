@@ -5,10 +5,11 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use ringleader_algorithms::Decision;
-use ringleader_algorithms::internal::{Arrangement, Belief, Instance, TrialNotes, TrialResult};
+use ringleader_algorithms::internal::{Arrangement, Belief, Instance, News, TrialNotes, TrialResult};
 use ringleader_sim_core::internal::abort;
 use ringleader_sim_core::{Abort, Event, Happening, NodeId, Observer, Payload, Tick, Traffic, Uid};
 
+use super::news;
 use super::step::{Peer, Step, StepKind};
 use crate::plan::Cell;
 
@@ -23,6 +24,24 @@ pub fn run(
     found: Option<&Arrangement>,
     listen: Option<Listener<'_>>,
 ) -> (TrialResult, TrialNotes, Vec<Uid>) {
+    run_showing(Heartbeats::Shown, cell, seed, found, listen)
+}
+
+/// Whether a listener hears of control messages, and of timers that send nothing else.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Heartbeats {
+    Shown,
+    LeftOut,
+}
+
+/// Like [`run`], with a choice about the heartbeats.
+pub fn run_showing(
+    heartbeats: Heartbeats,
+    cell: &Cell,
+    seed: u64,
+    found: Option<&Arrangement>,
+    listen: Option<Listener<'_>>,
+) -> (TrialResult, TrialNotes, Vec<Uid>) {
     let mut instance = Instance::new(&cell.setting, seed);
     if let Some(found) = found {
         instance.arrange(found);
@@ -32,6 +51,8 @@ pub fn run(
         uids: instance.uids(),
         starts: instance.starts().map(|starts| starts.iter().copied().collect()),
         in_rounds,
+        is_standing: cell.setting.standing.is_some(),
+        heartbeats,
         in_flight: HashMap::new(),
         held: Vec::new(),
         listen,
@@ -51,6 +72,8 @@ struct Narrator<'a, 'l> {
     /// When each initiator is due to start, if the instance lists that.
     starts: Option<HashSet<(Tick, NodeId)>>,
     in_rounds: bool,
+    is_standing: bool,
+    heartbeats: Heartbeats,
     /// The senders of the messages on their way, by tick of arrival and receiver, oldest first.
     in_flight: HashMap<(Tick, NodeId), VecDeque<Peer>>,
     /// The current event, and what the node has done in response. They are held back, because only the
@@ -66,9 +89,17 @@ impl Narrator<'_, '_> {
     fn flush(&mut self) {
         if let [event, response @ ..] = &mut self.held[..] {
             // In rounds, a node answers a whole inbox at once, so no one message counts as swallowed.
-            if !self.in_rounds && is_swallowed(event, response) {
+            if !self.in_rounds && !self.is_standing && is_swallowed(event, response) {
                 event.kind = StepKind::Swallow;
             }
+        }
+        if self.heartbeats == Heartbeats::LeftOut {
+            let is_control = |step: &Step| step.traffic() == Some(Traffic::Control);
+            // A heartbeat that changes something is still told, since it explains the change.
+            let is_routine = self.held.split_first().is_some_and(|(event, response)| {
+                (is_control(event) || event.kind == StepKind::Timer) && response.iter().all(is_control)
+            });
+            self.held.retain(|step| !is_routine && !(is_control(step) && step.kind.is_sending()));
         }
         for step in self.held.drain(..) {
             if (self.listen)(&step).is_break() {
@@ -92,17 +123,7 @@ impl Narrator<'_, '_> {
             abort(Abort::EventLimit);
         }
         let (tick, node) = (event.tick, event.node);
-        let uid = self.uids[node.index()];
-        let bare_step = |kind, detail| Step {
-            tick,
-            node,
-            uid,
-            kind,
-            peer: None,
-            arrival: None,
-            carried_uid: None,
-            detail,
-        };
+        let bare_step = self.bare_steps(tick, node);
         let message_step = |kind, payload: &Payload<'_>| Step {
             carried_uid: payload.uid,
             ..bare_step(kind, format!("{:?}", payload.message))
@@ -137,10 +158,33 @@ impl Narrator<'_, '_> {
             Happening::Remark(words) => bare_step(StepKind::Remark, (*words).to_owned()),
             unknown => unreachable!("this release of the simulator has no event {unknown:?}"),
         };
+        self.hold(step);
+    }
+
+    /// Makes steps of `node` at `tick` that have only a kind and a detail.
+    fn bare_steps(&self, tick: Tick, node: NodeId) -> impl Fn(StepKind, String) -> Step + use<> {
+        let uid = self.uids[node.index()];
+        move |kind, detail| Step {
+            tick,
+            node,
+            uid,
+            kind,
+            peer: None,
+            arrival: None,
+            carried_uid: None,
+            detail,
+            status: None,
+        }
+    }
+
+    fn hold(&mut self, step: Step) {
         if self.in_rounds || !is_response(step.kind) {
             self.flush();
         }
-        self.held.push(step);
+        // A node's status is asked for after its handler, but it changed before the handler sent anything.
+        let first_send =
+            self.held.iter().position(|held| held.kind.is_sending()).filter(|_| step.status.is_some());
+        self.held.insert(first_send.unwrap_or(self.held.len()), step);
     }
 }
 
@@ -148,8 +192,8 @@ impl Narrator<'_, '_> {
 fn is_response(kind: StepKind) -> bool {
     use StepKind::*;
     match kind {
-        Send | Lose | Suspect | Decide | Lead | Remark => true,
-        Start | Receive | Swallow | Discard | Timer | Crash => false,
+        Send | Lose | Suspect | Decide | Lead | Remark | Term | Vote | Follow => true,
+        Start | Receive | Swallow | Discard | Timer | Crash | Restart | Fault | Outage | Recovery => false,
     }
 }
 
@@ -189,6 +233,16 @@ impl Observer<Belief> for Narrator<'_, '_> {
                 step.kind = StepKind::Start;
                 step.detail.clear();
             }
+        }
+    }
+}
+
+impl Observer<News> for Narrator<'_, '_> {
+    fn observe(&mut self, event: &Event<'_, News>) {
+        let Happening::Decide(news) = event.happening else { return self.note(event, |_| None) };
+        let bare_step = self.bare_steps(event.tick, event.node);
+        for (kind, words, status) in news::steps(news, self.uids[event.node.index()]) {
+            self.hold(Step { status, ..bare_step(kind, words) });
         }
     }
 }

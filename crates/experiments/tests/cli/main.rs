@@ -17,6 +17,7 @@ mod moments;
 mod monte_carlo;
 mod schedules;
 mod slurm;
+mod standing;
 mod stored;
 mod sweeps;
 mod version_1;

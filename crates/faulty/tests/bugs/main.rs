@@ -1,6 +1,7 @@
 //! Each planted bug is caught and named, and the sweep goes on.
 
 mod schedules;
+mod standing;
 
 use std::fs;
 use std::process::Command;

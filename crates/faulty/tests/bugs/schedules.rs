@@ -16,7 +16,7 @@ const RACES: [(&str, &str); 6] = [
 ];
 
 #[track_caller]
-fn json(status: i32, arguments: &str) -> Value {
+pub fn json(status: i32, arguments: &str) -> Value {
     let (found, printed) = shell(&tempdir().unwrap(), &format!("faulty {arguments} --json 2>/dev/null"));
     assert_eq!(found, status, "{arguments}: {printed}");
     serde_json::from_str(&printed).unwrap()

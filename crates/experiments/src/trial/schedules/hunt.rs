@@ -39,6 +39,9 @@ pub struct Hunt {
 
 impl Election<'_> {
     pub fn hunt(&self, hunting: &Hunting) -> Result<Hunt> {
+        if let Some(standing) = &self.setting.standing {
+            return self.sabotage(standing, hunting);
+        }
         let mut stream = Stream::new(self.seed.wrapping_add(hunting.number), Purpose::Search);
         let mut instance = self.instance();
         let mut runner = self.variant.runner();

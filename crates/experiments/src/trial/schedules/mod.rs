@@ -3,6 +3,7 @@
 
 mod adversary;
 mod hunt;
+mod sabotage;
 mod shrink;
 mod simplify;
 mod survey;

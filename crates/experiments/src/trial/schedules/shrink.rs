@@ -22,6 +22,10 @@ pub type Failure = (Setting, Arrangement);
 impl Election<'_> {
     /// The smallest failure that can be found, given that `case` fails.
     pub fn shrink(&self, case: Arrangement) -> Result<Failure> {
+        // Its hunt has already dropped every fault that is not needed.
+        if case.faults.is_some() {
+            return Ok((self.setting.clone(), case));
+        }
         let Setting { n, k, .. } = *self.setting;
         let outcome = self.outcome_of(&case);
         // A lone node, or a lack of initiators, often fails for a reason of its own. That would mislead.

@@ -35,7 +35,7 @@ impl Election<'_> {
         let mut overall: Option<Costs> = None;
         for uids in space.choices_of_uids(arrangement_of(&instance).uids) {
             for initiators in space.choices_of_initiators() {
-                let case = Arrangement { uids: uids.clone(), initiators, schedule: None };
+                let case = Arrangement { uids: uids.clone(), initiators, ..Arrangement::default() };
                 instance.arrange(&case);
                 let earlier = survey.states;
                 let progress = &|states| progress(earlier + states);

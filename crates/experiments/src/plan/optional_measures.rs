@@ -1,0 +1,174 @@
+//! The measures that have a column only if some cell asks for them.
+
+use ringleader_algorithms::internal::{Extremes, Leadership, Readings, TrialResult};
+
+use super::cell::Cell;
+use super::columns::Read;
+
+/// A measure that has a column in `runs.csv` only if some cell of the experiment asks for it.
+pub struct OptionalMeasure {
+    pub(super) name: &'static str,
+    pub(super) is_asked_for: fn(&Cell) -> bool,
+    pub(super) how_to_ask: &'static str,
+    /// It must give `None` for a trial that did not ask, so that the digest of such a row stays the same.
+    pub read: Read,
+    /// Puts the value from `runs.csv` back into a trial.
+    pub restore: fn(&mut TrialResult, Option<u64>),
+}
+
+/// The optional measures, in the order of their columns. An entry here is all that it takes to have
+/// one written, read back, hashed and summarised.
+pub const OPTIONAL_MEASURES: &[OptionalMeasure] = &[
+    OptionalMeasure {
+        name: "bits",
+        is_asked_for: has_meters,
+        how_to_ask: "meters = true",
+        read: |trial| trial.meters.as_ref()?.bits,
+        restore: |trial, value| restore_reading(trial, value, |readings, bits| readings.bits = Some(bits)),
+    },
+    OptionalMeasure {
+        name: "max_load",
+        is_asked_for: has_meters,
+        how_to_ask: "meters = true",
+        read: |trial| Some(trial.meters.as_ref()?.max_load),
+        restore: |trial, value| restore_reading(trial, value, |readings, load| readings.max_load = load),
+    },
+    OptionalMeasure {
+        name: "causal_depth",
+        is_asked_for: has_meters,
+        how_to_ask: "meters = true",
+        read: |trial| Some(trial.meters.as_ref()?.causal_depth),
+        restore: |trial, value| {
+            restore_reading(trial, value, |readings, depth| readings.causal_depth = depth)
+        },
+    },
+    OptionalMeasure {
+        name: "complete",
+        is_asked_for: is_explored,
+        how_to_ask: "mode = \"explore\"",
+        read: |trial| Some(trial.extremes.as_ref()?.is_complete.into()),
+        restore: |trial, value| {
+            restore_extreme(trial, value, |extremes, flag| extremes.is_complete = flag > 0)
+        },
+    },
+    OptionalMeasure {
+        name: LEAST_MESSAGES,
+        is_asked_for: is_explored,
+        how_to_ask: "mode = \"explore\"",
+        read: |trial| trial.extremes.as_ref()?.least,
+        restore: |trial, value| restore_extreme(trial, value, |extremes, least| extremes.least = Some(least)),
+    },
+    OptionalMeasure {
+        name: MOST_MESSAGES,
+        is_asked_for: is_explored,
+        how_to_ask: "mode = \"explore\"",
+        read: |trial| trial.extremes.as_ref()?.most,
+        restore: |trial, value| restore_extreme(trial, value, |extremes, most| extremes.most = Some(most)),
+    },
+    OptionalMeasure {
+        name: "time_to_leader",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| trial.leadership.as_ref()?.time_to_leader,
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, value| leadership.time_to_leader = Some(value))
+        },
+    },
+    OptionalMeasure {
+        name: "first_term",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| trial.leadership.as_ref()?.first_term,
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, value| leadership.first_term = Some(value))
+        },
+    },
+    OptionalMeasure {
+        name: "split_vote",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| trial.leadership.as_ref()?.first_term.map(|term| u64::from(term > 1)),
+        restore: follows_from_others,
+    },
+    OptionalMeasure {
+        name: "elections",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| Some(trial.leadership.as_ref()?.elections),
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, value| leadership.elections = value)
+        },
+    },
+    OptionalMeasure {
+        name: "terms",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| trial.leadership.as_ref()?.terms,
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, value| leadership.terms = Some(value))
+        },
+    },
+    OptionalMeasure {
+        name: "downtime",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| trial.leadership.as_ref()?.downtime(),
+        restore: follows_from_others,
+    },
+    OptionalMeasure {
+        name: "needless_elections",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| Some(trial.leadership.as_ref()?.needless_elections),
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, value| leadership.needless_elections = value)
+        },
+    },
+    OptionalMeasure {
+        name: "split_time",
+        is_asked_for: is_standing,
+        how_to_ask: STANDING,
+        read: |trial| Some(trial.leadership.as_ref()?.split_time),
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, value| leadership.split_time = value)
+        },
+    },
+];
+
+const STANDING: &str = "a standing algorithm such as `raft`";
+
+fn is_standing(cell: &Cell) -> bool {
+    cell.setting.standing.is_some()
+}
+
+fn restore_leadership(trial: &mut TrialResult, value: Option<u64>, set: fn(&mut Leadership, u64)) {
+    if let Some(value) = value {
+        set(trial.leadership.get_or_insert_default(), value);
+    }
+}
+
+fn follows_from_others(_: &mut TrialResult, _: Option<u64>) {}
+
+/// The fewest and the most election messages over all schedules.
+pub const LEAST_MESSAGES: &str = "min_messages";
+pub const MOST_MESSAGES: &str = "max_messages";
+
+fn is_explored(cell: &Cell) -> bool {
+    cell.mode.explores()
+}
+
+fn restore_extreme(trial: &mut TrialResult, value: Option<u64>, set: fn(&mut Extremes, u64)) {
+    if let Some(value) = value {
+        set(trial.extremes.get_or_insert_default(), value);
+    }
+}
+
+fn has_meters(cell: &Cell) -> bool {
+    cell.setting.meters
+}
+
+fn restore_reading(trial: &mut TrialResult, value: Option<u64>, set: fn(&mut Readings, u64)) {
+    if let Some(value) = value {
+        set(trial.meters.get_or_insert_default(), value);
+    }
+}

@@ -1,0 +1,178 @@
+//! Hunts for a failure of a standing algorithm, among scripts of faults and seeds.
+//!
+//! Faults do most harm at the very tick at which a node campaigns, votes or wins. So a script grows one
+//! fault at a time: the hunt watches a run, picks such a moment after the last fault, and strikes there.
+//! The run up to that moment stays as it was.
+
+use ringleader_algorithms::Decision;
+use ringleader_algorithms::internal::{
+    Action, Arrangement, Belief, FaultScript, Instance, News, Outcome, Runner, Standing, Target,
+};
+use ringleader_sim_core::internal::{Purpose, Stream};
+use ringleader_sim_core::{Event, Happening, NodeId, Observer, Tick};
+
+use super::{Election, Hunt, Hunting, arrangement_of};
+use crate::base::error::Result;
+
+/// The most strikes that are added to one script.
+const STRIKES: u32 = 6;
+/// A strike comes at one of the next so many moments.
+const MOMENTS: usize = 12;
+
+type Actions = Vec<(Tick, Action)>;
+
+/// Notes when nodes change their status, from some tick on.
+#[derive(Default)]
+struct Lookout {
+    from: Tick,
+    moments: Vec<(Tick, NodeId)>,
+    /// Those of them at which a node wins.
+    wins: Vec<(Tick, NodeId)>,
+    uids: Vec<u32>,
+}
+
+impl Observer<News> for Lookout {
+    fn observe(&mut self, event: &Event<'_, News>) {
+        if let Happening::Decide(News::Status(_, status)) = event.happening
+            && event.tick >= self.from
+            && self.moments.len() < MOMENTS
+        {
+            self.moments.push((event.tick, event.node));
+            if status.leader().is_some_and(|leader| leader.get() == self.uids[event.node.index()]) {
+                self.wins.push((event.tick, event.node));
+            }
+        }
+    }
+}
+
+impl Observer<Decision> for Lookout {
+    fn observe(&mut self, _: &Event<'_, Decision>) {}
+}
+
+impl Observer<Belief> for Lookout {
+    fn observe(&mut self, _: &Event<'_, Belief>) {}
+}
+
+struct Saboteur<'a> {
+    instance: Instance<'a>,
+    runner: Box<dyn Runner>,
+    standing: &'a Standing,
+    nodes: u32,
+    stream: Stream,
+}
+
+impl Saboteur<'_> {
+    fn case(&mut self, actions: &Actions, seed: u64) -> Arrangement {
+        self.instance.reseed(seed);
+        Arrangement {
+            faults: Some((FaultScript::new(actions.clone()), seed)),
+            ..arrangement_of(&self.instance)
+        }
+    }
+
+    /// Runs a trial, and watches it from tick `from` on.
+    fn watch(&mut self, actions: &Actions, seed: u64, from: Tick) -> (Outcome, Lookout) {
+        let case = self.case(actions, seed);
+        self.instance.arrange(&case);
+        let mut lookout = Lookout { from, uids: case.uids, ..Lookout::default() };
+        (self.runner.run(&self.instance, Some(&mut lookout)).0.outcome, lookout)
+    }
+
+    /// When to strike next, and the node that is acting then.
+    fn choose_a_moment(&mut self, lookout: &Lookout) -> (Tick, NodeId) {
+        let stream = &mut self.stream;
+        let any_node = NodeId::new(stream.below(self.nodes.into()) as u32);
+        let early_place = stream.index(lookout.moments.len().max(1)).min(stream.index(MOMENTS));
+        let chosen = match stream.below(6) {
+            0 | 1 => lookout.wins.first().copied(),
+            2 | 3 => lookout.moments.get(early_place).map(|&(tick, node)| (tick + stream.below(2), node)),
+            4 => Some((lookout.from, any_node)),
+            _ => None,
+        };
+        chosen.unwrap_or_else(|| {
+            (lookout.from.saturating_add(stream.below(self.standing.longest_timeout())), any_node)
+        })
+    }
+
+    /// The actions of one strike, which mostly falls on the `actor`.
+    fn choose_actions(&mut self, actor: NodeId) -> Vec<Action> {
+        let stream = &mut self.stream;
+        let mut any_node = || NodeId::new(stream.below(self.nodes.into()) as u32);
+        let (one, other) = (any_node(), any_node());
+        let victim = if stream.below(4) == 0 { one } else { actor };
+        let only = || vec![Target::Node(victim)];
+        let all = || vec![Target::All];
+        match stream.below(12) {
+            0 | 1 => vec![Action::Partition(only())],
+            2 | 3 => vec![Action::Heal, Action::Partition(only())],
+            4 | 5 => vec![Action::Crash(all()), Action::Restart(all())],
+            6 => vec![Action::Crash(only()), Action::Restart(only())],
+            7 => vec![Action::Crash(only())],
+            8 => vec![Action::Heal, Action::Restart(all())],
+            9 => vec![Action::Block([Target::Node(victim), Target::All])],
+            10 if victim != other => vec![Action::Partition(vec![Target::Node(victim), Target::Node(other)])],
+            _ => vec![Action::Block([Target::All, Target::Node(victim)])],
+        }
+    }
+
+    /// Leaves out every action that the failure does not need.
+    fn shrink(&mut self, mut actions: Actions, seed: u64, outcome: Outcome) -> Actions {
+        let mut place = 0;
+        while place < actions.len() {
+            let mut fewer = actions.clone();
+            fewer.remove(place);
+            if self.watch(&fewer, seed, 0).0 == outcome {
+                (actions, place) = (fewer, 0);
+            } else {
+                place += 1;
+            }
+        }
+        actions
+    }
+}
+
+impl Election<'_> {
+    /// The user's own script is kept, and the strikes are added to it.
+    pub(super) fn sabotage(&self, standing: &Standing, hunting: &Hunting) -> Result<Hunt> {
+        let stream = Stream::new(self.seed, Purpose::Search);
+        let mut saboteur = Saboteur {
+            instance: self.instance(),
+            runner: self.variant.runner(),
+            standing,
+            nodes: self.setting.n,
+            stream,
+        };
+        let given = standing.script.actions().to_vec();
+        let last_chance = standing.longest_timeout().saturating_mul(Standing::PATIENCE);
+        let last_chance = standing.duration.map_or(last_chance, |duration| duration - 1);
+        let (mut actions, mut seed, mut from, mut strikes) = (given.clone(), self.seed, 0, 0);
+        for runs in 1..=hunting.runs {
+            let (outcome, lookout) = saboteur.watch(&actions, seed, from);
+            self.check_is_not_cancelled()?;
+            // Enough faults leave any algorithm without a leader.
+            let is_our_doing = outcome == Outcome::NoLeader && strikes > 0;
+            if outcome != Outcome::Elected && !is_our_doing {
+                let actions = saboteur.shrink(actions, seed, outcome);
+                return Ok(Hunt {
+                    has_failed: true,
+                    case: saboteur.case(&actions, seed),
+                    runs,
+                    strategy: None,
+                });
+            }
+            let (tick, actor) = saboteur.choose_a_moment(&lookout);
+            if strikes == STRIKES || tick > last_chance {
+                (actions, seed, from, strikes) = (given.clone(), saboteur.stream.word(), 0, 0);
+                continue;
+            }
+            actions.extend(saboteur.choose_actions(actor).into_iter().map(|action| (tick, action)));
+            (from, strikes) = (tick, strikes + 1);
+        }
+        Ok(Hunt {
+            has_failed: false,
+            case: saboteur.case(&given, self.seed),
+            runs: hunting.runs,
+            strategy: None,
+        })
+    }
+}

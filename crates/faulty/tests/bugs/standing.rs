@@ -1,0 +1,37 @@
+//! The judge catches a node that forgets its vote, and a search finds the way to make it.
+
+use crate::run;
+use crate::schedules::json;
+
+#[test]
+fn a_forgotten_vote_makes_two_leaders_which_nothing_excuses() {
+    let restarts =
+        (10..400).step_by(10).map(|tick| format!("{tick}: crash(2), restart(2);")).collect::<String>();
+    let sweep = |name: &str| {
+        format!(
+            "algorithm = '{name}'\nn = 3\nelection_timeout = 'uniform(100,119)'\ndelay = 'uniform(5,30)'\n\
+             faults = '{restarts}'\nrepetitions = 2000\nbeyond_assumptions = true"
+        )
+    };
+    let (_, status, printed) = run(&sweep("forgetful"));
+    assert!(status == 1 && printed.contains("several-leaders"), "{printed}");
+    for name in ["faithful", "raft", "raft-etcd"] {
+        assert_eq!(run(&sweep(name)).1, 0, "{name}");
+    }
+}
+
+#[test]
+fn a_search_finds_the_forgotten_vote_unaided() {
+    for (n, seed) in [(3, 0), (3, 1), (5, 0), (5, 1)] {
+        let found = json(1, &format!("search --goal failure --algorithm forgetful --n {n} --seed {seed}"));
+        let [faults, seed] = ["faults", "seed"].map(|key| found[key].as_str().unwrap());
+        assert!(faults.contains("restart") && faults.matches('(').count() <= 6, "{faults}");
+        let repeated =
+            json(1, &format!("sim --algorithm forgetful --n {n} --faults '{faults}' --seed {seed}"));
+        assert_eq!(repeated["outcome"], "several-leaders");
+    }
+    for name in ["faithful", "raft", "raft-prevote", "raft-checkquorum", "raft-etcd"] {
+        let found = json(0, &format!("search --goal failure --algorithm {name} --n 3 --steps 10000"));
+        assert_eq!(found["failed"], false);
+    }
+}
