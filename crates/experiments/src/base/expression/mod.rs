@@ -1,6 +1,7 @@
 //! Arithmetic over named values, as in `n * log(k)`.
 
 mod parser;
+mod quantity;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -14,6 +15,7 @@ use ringleader_sim_core::internal::nearest;
 
 use super::format::Format;
 use super::limits;
+pub use quantity::{Quantile, Quantity};
 use tree::Tree;
 
 /// A parsed expression.

@@ -14,10 +14,13 @@
 use ringleader_sim_core::Invalid;
 use ringleader_sim_core::internal::nearest;
 
+use super::quantity::Quantile;
 use super::tokens::Token;
 use super::tree::{Binary, COMPARISONS, EXTREMES, FUNCTIONS, PRODUCTS, SUMS, Tree, find};
 
 type Parsed = Result<Tree, Invalid>;
+
+const WHERE_QUANTILES_GO: &str = "can only be the whole of a line plot's y or of a heatmap's z";
 
 /// The names that the tokens use, in alphabetical order, and their tree.
 pub fn parse(tokens: &[Token<'_>]) -> Result<(Vec<String>, Tree), Invalid> {
@@ -120,6 +123,17 @@ impl Parser<'_> {
             return self.arguments(word, extreme);
         }
         if self.take("(") {
+            if Quantile::named(word).is_some() {
+                return Err(Invalid::new(format!(
+                    "`{word}` is a quantile of a cell's trials, and {WHERE_QUANTILES_GO}; put any arithmetic inside it, as in `{word}(time / n)`"
+                )));
+            }
+            if word.strip_prefix(['q', 'p']).is_some_and(|digits| digits.parse::<u32>().is_ok()) {
+                let quantiles = Quantile::names().join(", ");
+                return Err(Invalid::new(format!(
+                    "unknown function `{word}`; a plot's quantiles are {quantiles}"
+                )));
+            }
             let advice = nearest(word, function_names());
             return Err(Invalid::new(format!(
                 "unknown function `{word}`; {advice} (a product is written `{word} * (…)`)"
@@ -131,7 +145,11 @@ impl Parser<'_> {
 
     /// Reads the arguments of `min` or `max`.
     fn arguments(&mut self, name: &str, extreme: Binary) -> Parsed {
-        let usage = || Invalid::new(format!("`{name}` takes two values or more, as in `{name}(1, n / 100)`"));
+        let usage = || {
+            Invalid::new(format!(
+                "`{name}` takes two values or more, as in `{name}(1, n / 100)`; with one value it {WHERE_QUANTILES_GO}"
+            ))
+        };
         if !self.take("(") {
             return Err(usage());
         }
