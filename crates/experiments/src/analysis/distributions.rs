@@ -1,6 +1,7 @@
 //! The quantiles that intervals and tests need.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 
 use statrs::distribution::{Beta, ChiSquared, ContinuousCDF, Normal, StudentsT};
 
@@ -79,6 +80,38 @@ fn clopper_pearson_interval(hits: u64, count: u64) -> (f64, f64) {
     let low = Beta::new(x, n - x + 1.0).map_or(0.0, |beta| beta.inverse_cdf(TAIL_OF_95));
     let high = Beta::new(x + 1.0, n - x).map_or(1.0, |beta| beta.inverse_cdf(1.0 - TAIL_OF_95));
     (low, high)
+}
+
+/// The fewest and the most successes in `count` tries that leave at most [`TAIL_OF_95`] of the
+/// binomial distribution on each side.
+pub fn binomial_middle(count: u64, chance: f64) -> (u64, u64) {
+    // Each probability follows from its neighbour's, so they are found outwards from the likeliest,
+    // in proportion to it, until they no longer matter. This stays accurate for any count.
+    const NEGLIGIBLE: f64 = 1e-18;
+    let ratio_to_next = |hits: u64| (count - hits) as f64 / (hits + 1) as f64 * chance / (1.0 - chance);
+    let likeliest = (((count as f64 + 1.0) * chance) as u64).min(count);
+    let mut weights = VecDeque::from([1.0]);
+    let (mut fewest, mut most) = (likeliest, likeliest);
+    while fewest > 0 && weights[0] > NEGLIGIBLE {
+        fewest -= 1;
+        weights.push_front(weights[0] / ratio_to_next(fewest));
+    }
+    while most < count && weights[weights.len() - 1] > NEGLIGIBLE {
+        weights.push_back(weights[weights.len() - 1] * ratio_to_next(most));
+        most += 1;
+    }
+    let tail = TAIL_OF_95 * weights.iter().sum::<f64>();
+    (fewest + count_within(weights.iter(), tail), most - count_within(weights.iter().rev(), tail))
+}
+
+/// How many of the first `weights` add up to no more than `limit`.
+fn count_within<'a>(weights: impl Iterator<Item = &'a f64>, limit: f64) -> u64 {
+    let mut sum = 0.0;
+    let within = weights.take_while(|&weight| {
+        sum += weight;
+        sum <= limit
+    });
+    within.count() as u64
 }
 
 #[cfg(test)]

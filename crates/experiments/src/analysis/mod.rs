@@ -7,7 +7,7 @@
 //!    | Module | Tallies |
 //!    |---|---|
 //!    | `outcomes` | how many elections failed, and how |
-//!    | `sample` | the values of each measure |
+//!    | `sample`, `quantiles` | the values of each measure, and their tails |
 //!    | `theory`, `formula` | how the trials compare with the algorithm's formulas |
 //!    | `law_ratio` | each claimed law of growth, and the measure divided by it |
 //!    | `chart_data` | the expressions that the charts draw |
@@ -38,6 +38,7 @@ mod formula;
 mod law_ratio;
 mod moments;
 mod outcomes;
+mod quantiles;
 mod running;
 mod sample;
 mod tables;
@@ -47,12 +48,13 @@ mod theory;
 
 pub use analyst::Analyst;
 pub use cell::CellResult;
-pub use chart_data::ChartData;
+pub use chart_data::{ChartData, YValue};
 pub use check::{Check, CheckKind, Verdict};
 pub use comparisons::{COMPARISONS, Comparison, Duel, Standings, comparisons_table, standings};
 pub use enumeration::CostDistribution;
 pub use findings::Findings;
 pub use outcomes::FailedTrial;
+pub use quantiles::trials_needed;
 pub use sample::{Estimate, Statistics};
 pub use tables::{CHECKS, SUMMARY, checks_table, summary_table};
 

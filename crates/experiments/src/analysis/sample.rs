@@ -1,6 +1,8 @@
 //! The values of one measure in one cell, in bounded memory.
 
 use super::distributions::{TAIL_OF_95, share_interval, student};
+use super::quantiles::QuantileEstimate;
+use crate::base::expression::Quantile;
 use crate::config::Mode;
 
 /// Past this many distinct values, they are rounded. The count, mean, least and most stay exact.
@@ -8,6 +10,8 @@ const MOST_DISTINCT: usize = 1 << 16;
 /// The quantiles of `summary.csv`: each column's name, and the share of values at or below it.
 pub const QUANTILES: [(&str, f64); 5] =
     [("q05", 0.05), ("q25", 0.25), ("median", 0.5), ("q75", 0.75), ("q95", 0.95)];
+/// The quantiles that `summary.csv` gives with their intervals, for cells that have tails.
+pub const TAILS: [Quantile; 2] = [Quantile::Q99, Quantile::Q999];
 
 /// Whether a cell's trials are some of the possible ones, or all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +64,8 @@ pub struct Statistics {
     pub range: (u64, u64),
     /// In the order of [`QUANTILES`].
     pub quantiles: [u64; QUANTILES.len()],
+    /// In the order of [`TAILS`]. `None` where the trials are too few to support one.
+    pub tails: [Option<QuantileEstimate<u64>>; TAILS.len()],
     pub skewness: f64,
     /// Not the excess: a normal distribution has 3.
     pub kurtosis: f64,
@@ -168,6 +174,10 @@ impl Sample {
             deviation,
             range: (self.least, self.most),
             quantiles: QUANTILES.map(|(_, share)| self.value_at_rank(share * n)),
+            tails: TAILS.map(|quantile| {
+                let ranks = QuantileEstimate::ranks(quantile, count, coverage)?;
+                Some(ranks.values(|rank| self.value_at_rank(rank as f64)))
+            }),
             skewness: if variance > 0.0 { central_moment(3) / (variance * variance.sqrt()) } else { 0.0 },
             kurtosis: if variance > 0.0 { central_moment(4) / (variance * variance) } else { 0.0 },
             commonest_count: self.entries.iter().map(|entry| entry.weight).max()?,

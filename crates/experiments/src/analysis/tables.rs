@@ -2,7 +2,7 @@
 
 use super::cell::CellResult;
 use super::check::Check;
-use super::sample::{Estimate, QUANTILES, Statistics};
+use super::sample::{Estimate, QUANTILES, Statistics, TAILS};
 use crate::base::number::field;
 use crate::base::text::inert;
 use crate::config::Key;
@@ -17,6 +17,11 @@ fn interval_fields(interval: Option<(f64, f64)>) -> [String; 2] {
     [field(low), field(high)]
 }
 
+/// Whether the summary gives the tails of a cell's measures.
+fn has_tails(_cell: &Cell) -> bool {
+    false
+}
+
 /// For each cell, a row for each measure that it has, and one for its share of failed elections.
 pub fn summary_table<'a>(
     plan: &'a Plan,
@@ -24,11 +29,16 @@ pub fn summary_table<'a>(
 ) -> impl Iterator<Item = Vec<String>> + 'a {
     let mut header = Vec::from_iter(parameter_names(plan).into_iter().map(String::from));
     header.extend(SummaryRow::header().map(String::from));
-    let rows = plan.cells.iter().zip(results).flat_map(|(cell, result)| summary_rows(plan, cell, result));
+    let with_tails = plan.cells.iter().any(has_tails);
+    if with_tails {
+        header.extend(tail_header());
+    }
+    let cells = plan.cells.iter().zip(results);
+    let rows = cells.flat_map(move |(cell, result)| summary_rows(plan, cell, result, with_tails));
     [header].into_iter().chain(rows)
 }
 
-fn summary_rows(plan: &Plan, cell: &Cell, result: &CellResult) -> Vec<Vec<String>> {
+fn summary_rows(plan: &Plan, cell: &Cell, result: &CellResult, with_tails: bool) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for (column, measure) in plan.columns.names().enumerate() {
         let Some(statistics) = &result.statistics[column] else { continue };
@@ -50,7 +60,31 @@ fn summary_rows(plan: &Plan, cell: &Cell, result: &CellResult) -> Vec<Vec<String
         theory: None,
     });
     let parameters = parameter_fields(plan, cell);
-    rows.iter().map(|row| [parameters.clone(), row.fields()].concat()).collect()
+    let fields = |row: &SummaryRow<'_>| {
+        let mut fields = [parameters.clone(), row.fields()].concat();
+        if with_tails {
+            fields.extend(tail_fields(row.statistics.filter(|_| has_tails(cell))));
+        }
+        fields
+    };
+    rows.iter().map(fields).collect()
+}
+
+/// The columns of the tails. They come last, so that the others are in the same places without them.
+fn tail_header() -> impl Iterator<Item = String> {
+    TAILS.into_iter().flat_map(|tail| ["", "_low", "_high"].map(|ending| format!("{}{ending}", tail.name)))
+}
+
+/// The fields under [`tail_header`]. Without `statistics`, all are empty.
+fn tail_fields(statistics: Option<&Statistics>) -> Vec<String> {
+    let mut fields = Vec::new();
+    for tail in statistics.map(|statistics| statistics.tails).unwrap_or_default() {
+        let (low, high) = tail.and_then(|tail| tail.interval).unzip();
+        for value in [tail.map(|tail| tail.value), low, high] {
+            fields.push(value.map(|value| value.to_string()).unwrap_or_default());
+        }
+    }
+    fields
 }
 
 /// A row of `summary.csv`, after the cell's parameters.
@@ -137,4 +171,25 @@ pub fn checks_table<'a>(plan: &'a Plan, checks: &'a [Check]) -> impl Iterator<It
         row.map(|text| inert(&text).into_owned()).into()
     });
     [header.map(String::from).into()].into_iter().chain(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::sample::{Coverage, Sample};
+
+    #[test]
+    fn a_tail_fills_its_three_columns_or_none() {
+        let mut sample = Sample::default();
+        for value in 1..=1000 {
+            sample.add(value, 1);
+        }
+        let statistics = sample.statistics(Coverage::Sample);
+        assert_eq!(
+            Vec::from_iter(tail_header()),
+            ["q99", "q99_low", "q99_high", "q999", "q999_low", "q999_high"]
+        );
+        assert_eq!(tail_fields(statistics.as_ref()), ["990", "983", "997", "", "", ""]);
+        assert_eq!(tail_fields(None), [""; 6]);
+    }
 }
