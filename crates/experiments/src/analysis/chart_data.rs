@@ -3,6 +3,7 @@
 use super::expression::ExpressionTally;
 use super::sample::{Coverage, Estimate, Statistics};
 use super::theory::CellTheory;
+use crate::base::expression::{Quantile, Quantity};
 use crate::config::{PlotKind, Theory};
 use crate::plan::{Cell, ChartPlan, Columns};
 
@@ -13,9 +14,9 @@ const ROUNDING_TOLERANCE: f64 = 1e-7;
 pub struct ChartData {
     /// The mean of the chart's x.
     pub x: Option<f64>,
-    /// For a line chart, one for each of its y expressions.
+    /// For a line chart, one for each y; for a heatmap, one for each z.
     pub ys: Vec<YValue>,
-    /// For a histogram, the measured values of x with their weights.
+    /// For a histogram or a cdf, the measured values of x with their weights.
     pub values: Vec<(f64, f64)>,
     /// For a histogram, the values of x with the weights that theory gives them.
     pub distribution: Vec<(f64, f64)>,
@@ -23,7 +24,10 @@ pub struct ChartData {
 
 #[derive(Clone, Copy, Debug)]
 pub struct YValue {
+    /// The mean, or in its place the quantile that the plot asks for.
     pub measured: Option<Estimate>,
+    /// That quantile, if there were values but too few to support it.
+    pub unsupported: Option<Quantile>,
     pub theory: Option<f64>,
 }
 
@@ -45,8 +49,8 @@ impl CellSummary<'_> {
 
 pub struct ChartTally<'p> {
     x: ExpressionTally<'p>,
-    /// Empty for a histogram.
-    ys: Vec<ExpressionTally<'p>>,
+    /// Each with its quantile, unless its mean is drawn. Empty for a histogram or a cdf.
+    ys: Vec<(ExpressionTally<'p>, Option<Quantile>)>,
     /// The curve of theory, if the plot gives one as an expression.
     given_theory: Option<ExpressionTally<'p>>,
     /// Whether the theory comes from the algorithm's formulas instead.
@@ -57,9 +61,15 @@ impl<'p> ChartTally<'p> {
     pub fn new(chart: &'p ChartPlan, columns: &Columns, cell: &Cell) -> Self {
         let plot = &chart.plot;
         let tally = |expression| ExpressionTally::new(expression, columns, cell);
+        let tally_y = |y: &'p Quantity| match y.quantile {
+            Some(_) => (tally(&y.expression).keeping_values(), y.quantile),
+            None => (tally(&y.expression), None),
+        };
         let (x, ys) = match plot.kind {
-            PlotKind::Line => (tally(&plot.x), plot.ys.iter().map(tally).collect()),
-            PlotKind::Histogram => (tally(&plot.x).keeping_values(), Vec::new()),
+            PlotKind::Line | PlotKind::Heatmap => {
+                (tally(&plot.x), plot.quantities.iter().map(tally_y).collect())
+            }
+            PlotKind::Histogram | PlotKind::Cdf => (tally(&plot.x).keeping_values(), Vec::new()),
         };
         let given_theory = match &plot.theory {
             Theory::Given(expression) => Some(tally(expression)),
@@ -70,7 +80,7 @@ impl<'p> ChartTally<'p> {
 
     pub fn add(&mut self, measures: &[Option<u64>], failed: bool, weight: u64) {
         self.x.add(measures, failed, weight);
-        for y in &mut self.ys {
+        for (y, _) in &mut self.ys {
             y.add(measures, failed, weight);
         }
         if let Some(theory) = &mut self.given_theory {
@@ -81,13 +91,21 @@ impl<'p> ChartTally<'p> {
     pub fn finish(mut self, cell: &CellSummary<'_>) -> ChartData {
         let given_theory = self.given_theory.and_then(|theory| theory.mean());
         let mut ys = Vec::new();
-        for y in &mut self.ys {
+        for (y, quantile) in &mut self.ys {
+            if let Some(quantile) = *quantile {
+                // The formulas give means, so they say nothing of a quantile.
+                let found = y.take_quantile(quantile, cell.coverage);
+                let measured = found.map(|found| Estimate { mean: found.value, interval: found.interval });
+                let unsupported = (measured.is_none() && y.moments.count > 0).then_some(quantile);
+                ys.push(YValue { measured, unsupported, theory: given_theory });
+                continue;
+            }
             let measured = y.estimate(cell.coverage);
             let theory = match measured {
                 Some(measured) if self.uses_formulas => predicted_mean(y, measured.mean, cell),
                 Some(_) | None => given_theory,
             };
-            ys.push(YValue { measured, theory });
+            ys.push(YValue { measured, unsupported: None, theory });
         }
 
         let values = self.x.take_values();

@@ -1,8 +1,9 @@
 //! Evaluates an expression of the user's, such as `messages / n`, on each trial of a cell.
 
+use super::quantiles::QuantileEstimate;
 use super::running::RunningMoments;
 use super::sample::{Coverage, Estimate, Sample};
-use crate::base::expression::Expression;
+use crate::base::expression::{Expression, Quantile};
 use crate::config::Key;
 use crate::plan::{Cell, Columns, FAILED};
 
@@ -38,8 +39,10 @@ pub struct ExpressionTally<'p> {
     skips_failures: bool,
     is_share: bool,
     pub moments: RunningMoments,
-    /// For a histogram, every value. A sample holds integers, so these are the floats' bits.
+    /// For a distribution or a quantile, every value. A sample holds integers, so these are the floats' bits.
     values: Option<Sample>,
+    /// The least and the greatest of those. The sample may round them.
+    range: (f64, f64),
 }
 
 impl<'p> ExpressionTally<'p> {
@@ -58,10 +61,11 @@ impl<'p> ExpressionTally<'p> {
             is_share: expression.uses(FAILED) || has_comparison,
             moments: RunningMoments::default(),
             values: None,
+            range: (f64::INFINITY, f64::NEG_INFINITY),
         }
     }
 
-    /// Makes it keep its values, for [`Self::take_values`].
+    /// Makes it keep its values, for [`Self::take_values`] or [`Self::take_quantile`].
     pub fn keeping_values(self) -> Self {
         Self { values: Some(Sample::default()), ..self }
     }
@@ -78,6 +82,7 @@ impl<'p> ExpressionTally<'p> {
         self.moments.add(value, weight);
         if let Some(values) = &mut self.values {
             values.add(value.to_bits(), weight);
+            self.range = (self.range.0.min(value), self.range.1.max(value));
         }
         Some(value)
     }
@@ -121,6 +126,30 @@ impl<'p> ExpressionTally<'p> {
     /// Whether it asks a yes-or-no question and was always 0 or 1, so that its mean is a proportion.
     pub fn is_share(&self) -> bool {
         self.is_share
+    }
+
+    /// A quantile of the values that it was told to keep. `None` if they are too few to support it.
+    pub fn take_quantile(&mut self, quantile: Quantile, coverage: Coverage) -> Option<QuantileEstimate<f64>> {
+        let count = self.moments.count;
+        let ranks = QuantileEstimate::ranks(quantile, count, coverage)?;
+        // The sample is in the order of the bits, which is wrong for negative values.
+        let mut values = self.take_values();
+        values.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let (least, most) = self.range;
+        let at_rank = |rank: u64| {
+            if rank == 1 {
+                return least;
+            }
+            let mut trials_so_far = 0.0;
+            for &(value, weight) in &values {
+                trials_so_far += weight;
+                if rank < count && trials_so_far >= rank as f64 {
+                    return value.clamp(least, most);
+                }
+            }
+            most
+        };
+        Some(ranks.values(at_rank))
     }
 
     /// The distinct values with their weights. Empty unless it was told to keep them.

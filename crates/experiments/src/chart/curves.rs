@@ -1,22 +1,27 @@
-//! Turns the data of a chart's cells into curves: means for a line chart, bars for a histogram.
+//! Turns the data of a chart's cells into curves: points for a line chart, bars for a histogram,
+//! and steps for a cdf.
 
 use itertools::Itertools;
 
 use super::canvas::Point;
+use super::labels::quantity_label;
+use super::steps;
 use crate::analysis::{ChartData, Estimate};
-use crate::base::expression::Expression;
-use crate::plan::{ChartPlan, FAILED};
+use crate::plan::ChartPlan;
 
 const FEWEST_BARS: f64 = 8.0;
 const MOST_BARS: f64 = 90.0;
 
 /// One series of a chart, in the units of the data.
+#[derive(Default)]
 pub struct Curve {
     pub label: String,
-    /// Each x with the mean measured there, in order of x. Empty in a histogram.
+    /// Each x with the mean or quantile measured there, in order of x. Only in a line chart.
     pub points: Vec<(f64, Estimate)>,
-    /// Empty in a line chart.
+    /// Only in a histogram.
     pub bars: Vec<Bar>,
+    /// The corners of its steps. Only in a cdf.
+    pub steps: Vec<Point>,
     pub theory: Vec<Point>,
 }
 
@@ -27,27 +32,13 @@ pub struct Bar {
     pub height: f64,
 }
 
-/// An expression as an axis or a legend shows it.
-pub fn label_of(expression: &Expression) -> String {
-    let is_time = |name: &str| name.starts_with("time") || name.ends_with("timeout");
-    match expression.to_string().as_str() {
-        "n" => "n (nodes)".into(),
-        "k" => "k (initiators)".into(),
-        FAILED => "share of failed elections".into(),
-        name if expression.as_name().is_some() && is_time(name) => {
-            format!("{} (ticks)", name.replace('_', " "))
-        }
-        text => text.replace('_', " ").replace('*', "×"),
-    }
-}
-
 /// A curve for each series and each y that has any measurement.
 pub fn lines<'a>(
     chart: &ChartPlan,
     data_of: impl Fn(usize) -> &'a ChartData,
     x_of: impl Fn(usize) -> Option<f64>,
 ) -> Vec<Curve> {
-    let ys = &chart.plot.ys;
+    let ys = &chart.plot.quantities;
     let mut curves = Vec::new();
     for (series_label, cells) in &chart.series {
         let mut placed = cells.iter().filter_map(|&cell| Some((x_of(cell)?, data_of(cell)))).collect_vec();
@@ -59,9 +50,9 @@ pub fn lines<'a>(
                 continue;
             }
             let theory = placed.iter().filter_map(|&(x, data)| Some((x, data.ys[index].theory?))).collect();
-            let y_label = if ys.len() > 1 { label_of(y) } else { String::new() };
+            let y_label = if ys.len() > 1 { quantity_label(y) } else { String::new() };
             let label = [series_label, &y_label].iter().filter(|part| !part.is_empty()).join(": ");
-            curves.push(Curve { label, points, bars: Vec::new(), theory });
+            curves.push(Curve { label, points, theory, ..Curve::default() });
         }
     }
     curves
@@ -88,7 +79,20 @@ pub fn histograms<'a>(chart: &ChartPlan, data_of: impl Fn(usize) -> &'a ChartDat
             }
         }
         if !bars.is_empty() {
-            curves.push(Curve { label: label.clone(), points: Vec::new(), bars, theory });
+            curves.push(Curve { label: label.clone(), bars, theory, ..Curve::default() });
+        }
+    }
+    curves
+}
+
+/// A step curve for each series that has any values.
+pub fn cdfs<'a>(chart: &ChartPlan, data_of: impl Fn(usize) -> &'a ChartData) -> Vec<Curve> {
+    let mut curves = Vec::new();
+    for (label, cells) in &chart.series {
+        let values = cells.iter().flat_map(|&cell| &data_of(cell).values).copied().collect();
+        let steps = steps::corners(values, chart.plot.shows_tail());
+        if !steps.is_empty() {
+            curves.push(Curve { label: label.clone(), steps, ..Curve::default() });
         }
     }
     curves

@@ -4,10 +4,12 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::axis::Axis;
-use super::curves::{self, Curve, label_of};
+use super::curves::{self, Curve};
+use super::labels::{label_of, shared_label, trials_advice};
 use crate::analysis::CellResult;
-use crate::base::text::shortened;
-use crate::config::{PlotKind, Scale, Theory};
+use crate::base::expression::Quantile;
+use crate::base::text::{counted, shortened};
+use crate::config::{Plot, PlotKind, Scale, Theory};
 use crate::plan::{ChartPlan, Plan};
 
 /// The characters that a category's name may take along the x axis.
@@ -25,10 +27,16 @@ pub struct Figure {
     pub shares_theory: bool,
     /// Whether x is a list of names, so that no line may join two points.
     pub is_categorical: bool,
+    /// Whether its steps fall, as the share of trials above x.
+    pub shows_tail: bool,
+    /// What stands in the frame if there are no curves.
+    pub notice: &'static str,
+    /// Sentences below the legend, about points that are left out.
+    pub notes: Vec<String>,
 }
 
 impl Figure {
-    /// The plan's chart number `index`.
+    /// The plan's chart number `index`, which is not a heatmap.
     pub fn new(plan: &Plan, index: usize, results: &[CellResult]) -> Self {
         let chart = &plan.charts[index];
         let plot = &chart.plot;
@@ -44,7 +52,14 @@ impl Figure {
         let mut curves = match plot.kind {
             PlotKind::Line => curves::lines(chart, data_of, x_of),
             PlotKind::Histogram => curves::histograms(chart, data_of),
+            PlotKind::Cdf => curves::cdfs(chart, data_of),
+            PlotKind::Heatmap => unreachable!("a heatmap has squares, and no curves"),
         };
+        let mut left_out = Vec::new();
+        for &cell in chart.series.iter().flat_map(|(_, cells)| cells) {
+            let unsupported = data_of(cell).ys.iter().filter_map(|y| y.unsupported);
+            left_out.extend(unsupported.filter_map(|quantile| Some((x_of(cell)?, quantile))));
+        }
         if is_categorical {
             spread_out(&mut curves);
         }
@@ -57,14 +72,18 @@ impl Figure {
         let x_axis = if is_categorical {
             Axis::of_names(&names.iter().map(|name| shortened(name, LONGEST_NAME)).collect_vec())
         } else {
-            horizontal_axis(&curves, x_scale, is_line)
+            horizontal_axis(&curves, &left_out, x_scale, is_line)
         };
         // A histogram's heights are linear unless the plot asks otherwise.
         let y_scale = if is_line || y_scale == Scale::Log { y_scale } else { Scale::Linear };
 
         let [x_label, y_label] = plot.labels.clone();
-        let usual_y_label =
-            if is_line { plot.ys.iter().map(label_of).join(", ") } else { "share of trials".into() };
+        let usual_y_label = match plot.kind {
+            PlotKind::Line | PlotKind::Heatmap => shared_label(&plot.quantities),
+            PlotKind::Histogram => "share of trials".into(),
+            PlotKind::Cdf if plot.shows_tail() => "share of trials above this value".into(),
+            PlotKind::Cdf => "share of trials at or below this value".into(),
+        };
         let theory_label = match &plot.theory {
             Theory::Given(theory) => label_of(theory),
             Theory::Formulas | Theory::Hidden if is_line => "theory".into(),
@@ -73,15 +92,59 @@ impl Figure {
         Self {
             title: chart.title.clone(),
             x_axis,
-            y_axis: vertical_axis(&curves, y_scale),
+            y_axis: if plot.kind == PlotKind::Cdf {
+                axis_of_shares(&curves, y_scale)
+            } else {
+                vertical_axis(&curves, y_scale)
+            },
             x_label: x_label.unwrap_or_else(|| label_of(&plot.x)),
             y_label: y_label.unwrap_or(usual_y_label),
             curves,
             theory_label,
             shares_theory,
             is_categorical,
+            shows_tail: plot.shows_tail(),
+            notice: notice(plot, &left_out),
+            notes: notes(&left_out),
         }
     }
+}
+
+/// The x of a point that the trials are too few to support, and its quantile.
+type LeftOut = (f64, Quantile);
+
+fn notice(plot: &Plot, left_out: &[LeftOut]) -> &'static str {
+    if !left_out.is_empty() {
+        "The trials are too few to support any point."
+    } else if plot.kind == PlotKind::Cdf || plot.quantities.iter().any(|y| y.quantile.is_some()) {
+        "No trial has these values."
+    } else {
+        "No cell has a mean of these values."
+    }
+}
+
+/// For each quantile, how many points it lacks, and what they would need.
+fn notes(left_out: &[LeftOut]) -> Vec<String> {
+    let quantiles =
+        left_out.iter().map(|&(_, quantile)| quantile).sorted_by_key(|quantile| quantile.thousandths);
+    let note = |(count, quantile): (usize, Quantile)| {
+        format!(
+            "{} left out for too few trials: {}.",
+            counted(count as u64, "point"),
+            trials_advice(quantile)
+        )
+    };
+    quantiles.dedup_with_count().map(note).collect()
+}
+
+/// The vertical axis of a cdf. A tail's reaches from 1 down to the least share, or at least to a tenth.
+fn axis_of_shares(curves: &[Curve], scale: Scale) -> Axis {
+    if scale != Scale::Log {
+        return Axis::linear(0.0, 1.0, false);
+    }
+    let shares = curves.iter().flat_map(|curve| &curve.steps).map(|&(_, share)| share);
+    let least = shares.filter(|&share| share > 0.0).fold(0.1, f64::min);
+    Axis::new(&[least, 1.0], Scale::Log, false)
 }
 
 /// The names along a categorical x axis, in the order of the cells. Empty for any other chart.
@@ -139,10 +202,11 @@ fn merge_theory(curves: &mut [Curve]) {
     curves[0].theory = points;
 }
 
-fn horizontal_axis(curves: &[Curve], scale: Scale, is_line: bool) -> Axis {
-    let mut xs = Vec::new();
+fn horizontal_axis(curves: &[Curve], left_out: &[LeftOut], scale: Scale, is_line: bool) -> Axis {
+    let mut xs = left_out.iter().map(|&(x, _)| x).collect_vec();
     for curve in curves {
         xs.extend(curve.points.iter().map(|&(x, _)| x));
+        xs.extend(curve.steps.iter().map(|&(x, _)| x));
         xs.extend(curve.bars.iter().flat_map(|bar| [bar.left, bar.right]));
     }
     // A lone bar that filled the frame would look like a spread of values, so leave room around it.

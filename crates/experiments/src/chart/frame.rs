@@ -8,12 +8,12 @@ use super::palette::{GRID, INK, PAPER};
 pub const WIDTH: f64 = 800.0;
 /// The blank margin around a picture.
 pub const EDGE: f64 = 18.0;
-const PLOT_HEIGHT: f64 = 390.0;
-const TITLE_SIZE: f64 = 17.0;
-const LABEL_SIZE: f64 = 14.5;
-const TICK_SIZE: f64 = 13.0;
+pub const PLOT_HEIGHT: f64 = 390.0;
+pub const TITLE_SIZE: f64 = 17.0;
+pub const LABEL_SIZE: f64 = 14.5;
+pub const TICK_SIZE: f64 = 13.0;
 /// The height of a line, against its font's size.
-const LEADING: f64 = 1.35;
+pub const LEADING: f64 = 1.35;
 
 pub struct Frame<'a> {
     figure: &'a Figure,

@@ -1,4 +1,4 @@
-//! Draws a figure's data: points with intervals, bars, and the theory's curves.
+//! Draws a figure's data: points with intervals, bars, steps, and the theory's curves.
 
 use itertools::Itertools;
 
@@ -8,12 +8,14 @@ use super::figure::Figure;
 use super::frame::{EDGE, Frame, WIDTH};
 use super::legend::{Legend, LegendEntry};
 use super::palette::{Colour, INK, MUTED, PAPER, colour, marker};
+use super::steps;
 use crate::analysis::Estimate;
 
 const MARKER_RADIUS: f64 = 3.6;
 /// A curve with more points than this gets small markers.
 const MOST_LARGE_MARKERS: usize = 30;
 const THEORY_THICKNESS: f64 = 1.5;
+const STEP_THICKNESS: f64 = 1.75;
 const BAR_OPACITY: f64 = 0.45;
 
 pub fn draw(figure: &Figure) -> String {
@@ -22,7 +24,7 @@ pub fn draw(figure: &Figure) -> String {
     picture((WIDTH, frame.height() + legend.height + EDGE - 4.0), |canvas| {
         frame.draw(canvas);
         if figure.curves.is_empty() {
-            frame.draw_notice(canvas, "No cell has a mean of these values.");
+            frame.draw_notice(canvas, figure.notice);
         }
         // Three passes, so that no bar hides a line, and no line a point.
         for (series, curve) in figure.curves.iter().enumerate() {
@@ -34,6 +36,7 @@ pub fn draw(figure: &Figure) -> String {
         for (series, curve) in figure.curves.iter().enumerate() {
             draw_points(canvas, &frame, curve, series);
         }
+        draw_steps(canvas, &frame, figure);
         legend.draw(canvas, (frame.left, frame.height()));
     })
 }
@@ -44,6 +47,19 @@ fn draw_bars(canvas: &Canvas<'_>, frame: &Frame<'_>, curve: &Curve, series: usiz
         let (left, top) = frame.place((bar.left, bar.height));
         let (right, bottom) = frame.place((bar.right, 0.0));
         canvas.rectangle((left + INSET, top), (right - INSET, bottom), colour(series), BAR_OPACITY);
+    }
+}
+
+fn draw_steps(canvas: &Canvas<'_>, frame: &Frame<'_>, figure: &Figure) {
+    let curves = figure.curves.iter().filter(|curve| !curve.steps.is_empty());
+    let paths = curves.map(|curve| steps::path(frame, &curve.steps, figure.shows_tail)).collect_vec();
+    for (series, path) in paths.iter().enumerate() {
+        canvas.line(path.iter().copied(), colour(series), STEP_THICKNESS);
+    }
+    for (series, path) in paths.iter().enumerate() {
+        for at in steps::marker_places(path, series, paths.len()) {
+            draw_marker(canvas, at, series, 1.0);
+        }
     }
 }
 
@@ -117,12 +133,20 @@ fn legend(figure: &Figure, room: f64) -> Legend {
     let mut legend = Legend::default();
     legend.add_group(series, room);
     legend.add_group(symbols, room);
+    for note in &figure.notes {
+        legend.add_group(vec![LegendEntry::new(note, |_, _| {})], room);
+    }
     legend
 }
 
 fn series_entry(curve: &Curve, series: usize) -> LegendEntry {
     let label = if curve.label.is_empty() { "measured" } else { &curve.label };
-    if curve.bars.is_empty() {
+    if !curve.steps.is_empty() {
+        LegendEntry::new(label, move |canvas, (x, y)| {
+            canvas.line([(x - 12.0, y), (x + 12.0, y)], colour(series), STEP_THICKNESS);
+            draw_marker(canvas, (x, y), series, 1.0);
+        })
+    } else if curve.bars.is_empty() {
         LegendEntry::new(label, move |canvas, at| draw_marker(canvas, at, series, 1.0))
     } else {
         LegendEntry::new(label, move |canvas, (x, y)| {

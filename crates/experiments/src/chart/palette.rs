@@ -27,6 +27,36 @@ pub fn colour(series: usize) -> Colour {
     SERIES[series % SERIES.len()]
 }
 
+/// Van der Walt and Smith's viridis, at even steps, from light to dark. Its lightness falls steadily, so
+/// it keeps its order in grey.
+const SHADES: [Colour; 9] = [
+    RGBColor(0xfd, 0xe7, 0x25),
+    RGBColor(0xad, 0xdc, 0x30),
+    RGBColor(0x5e, 0xc9, 0x62),
+    RGBColor(0x28, 0xae, 0x80),
+    RGBColor(0x21, 0x91, 0x8c),
+    RGBColor(0x2c, 0x72, 0x8e),
+    RGBColor(0x3b, 0x52, 0x8b),
+    RGBColor(0x47, 0x2d, 0x7b),
+    RGBColor(0x44, 0x01, 0x54),
+];
+
+/// The colour at `place` on a heatmap's scale, from 0 to 1. More is darker.
+pub fn shade(place: f64) -> Colour {
+    let position = place * (SHADES.len() - 1) as f64;
+    let step = (position as usize).min(SHADES.len() - 2);
+    let (from, to) = (SHADES[step], SHADES[step + 1]);
+    let mix = |from: u8, to: u8| {
+        (f64::from(from) + (position - step as f64) * (f64::from(to) - f64::from(from))).round() as u8
+    };
+    RGBColor(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
+}
+
+/// The colour of text that can be read on the [`shade`] at `place`.
+pub fn ink_on(place: f64) -> Colour {
+    if place < 0.5 { INK } else { PAPER }
+}
+
 /// A regular polygon or a star.
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -74,4 +104,17 @@ pub fn marker(series: usize) -> Shape {
         Shape::FOUR_POINTED_STAR,
     ];
     MARKERS[series % MARKERS.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shades_keep_their_order_in_grey() {
+        // The luma of ITU-R BT.709.
+        let grey = |RGBColor(r, g, b)| 0.2126 * f64::from(r) + 0.7152 * f64::from(g) + 0.0722 * f64::from(b);
+        let greys = (0..=40).map(|step| grey(shade(f64::from(step) / 40.0)));
+        assert!(greys.is_sorted_by(|a, b| a > b));
+    }
 }

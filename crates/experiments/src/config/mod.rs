@@ -11,6 +11,7 @@ mod key;
 mod mode;
 mod parse;
 mod plot;
+mod plot_keys;
 mod range;
 mod schema;
 mod sweep;

@@ -6,25 +6,37 @@ use ringleader_sim_core::spell_words;
 use super::context::ParseContext;
 use super::document::Item;
 use super::key::Key;
+use super::plot_keys::{self, Fields};
 use super::sweep::Sweep;
 use crate::base::error::{At, Result, refuse};
-use crate::base::expression::Expression;
+use crate::base::expression::{Expression, Quantity};
+
+/// The most values of `z` that a heatmap may have.
+const MOST_PANELS: usize = 12;
 
 /// The keys of a plot, each with its description.
-pub(super) const KEYS: [(&str, &str); 13] = [
+pub(super) const KEYS: [(&str, &str); 18] = [
     ("name", "The chart's file name, without its ending."),
     ("title", "The chart's title."),
-    ("kind", "`line` or `histogram`."),
+    ("kind", "`line`, `histogram`, `cdf` or `heatmap`."),
     ("sweep", "The sweeps to draw; by default all."),
     ("where", "For a parameter, the values to keep."),
-    ("x", "A column, or an expression of columns."),
-    ("y", "A column or an expression of columns, or a list of them."),
+    ("x", "A column, or an expression of columns. In a heatmap, a parameter."),
+    (
+        "y",
+        "A column, an expression or a quantile such as `q99(time)`, or a list of them. In a heatmap, a parameter.",
+    ),
+    ("z", "What colours a heatmap: an expression or a quantile, or a list of them for several panels."),
+    ("value", "Another name for `z`."),
+    ("tail", "Whether a cdf draws the share of trials above x, on a logarithmic axis."),
     ("series", "The parameters that tell curves apart; by default those that vary."),
     ("theory", "An expression to draw as the theory's curve, or false for none."),
     ("x_scale", "`auto`, `linear` or `log`."),
     ("y_scale", "`auto`, `linear` or `log`."),
+    ("z_scale", "`auto`, `linear` or `log`, for a heatmap's colours."),
     ("x_label", "The horizontal axis's label."),
     ("y_label", "The vertical axis's label."),
+    ("z_label", "The label of a heatmap's colour bar, or a list with one for each `z`."),
 ];
 
 /// What a chart draws.
@@ -32,11 +44,15 @@ pub(super) const KEYS: [(&str, &str); 13] = [
 pub enum PlotKind {
     Line,
     Histogram,
+    Cdf,
+    Heatmap,
 }
 
 spell_words!(PlotKind {
     Line => ("line", "each cell's mean, with its interval"),
     Histogram => ("histogram", "the trials' values"),
+    Cdf => ("cdf", "the share of trials at or below each value"),
+    Heatmap => ("heatmap", "a colour for each cell, over two parameters"),
 });
 
 /// How an axis is spaced.
@@ -68,6 +84,17 @@ pub enum SeriesKey {
     Parameter(Key),
 }
 
+/// What only a heatmap has.
+#[derive(Clone, Debug)]
+pub struct HeatmapOptions {
+    /// The parameters along x and along y, where the user has said.
+    pub axes: [Option<Key>; 2],
+    /// How the colours are spaced.
+    pub z_scale: Scale,
+    /// One for each panel, or none.
+    pub z_labels: Vec<String>,
+}
+
 /// A chart as the experiment asks for it.
 #[derive(Clone, Debug)]
 pub struct Plot {
@@ -79,8 +106,11 @@ pub struct Plot {
     pub sweeps: Vec<usize>,
     /// The `where` table: for a parameter, the values to keep.
     pub filters: Vec<(Key, Vec<String>)>,
+    /// A heatmap does not use it: see [`HeatmapOptions::axes`].
     pub x: Expression,
-    pub ys: Vec<Expression>,
+    /// What is drawn of each cell: a line plot's `y`, or a heatmap's `z`.
+    pub quantities: Vec<Quantity>,
+    pub heatmap: HeatmapOptions,
     /// What tells the curves apart, if the user has said.
     pub series: Option<Vec<SeriesKey>>,
     pub theory: Theory,
@@ -104,7 +134,8 @@ impl Plot {
             sweeps: Vec::new(),
             filters: Vec::new(),
             x: column(x),
-            ys: vec![column(y)],
+            quantities: vec![Quantity::mean(column(y))],
+            heatmap: HeatmapOptions { axes: [None; 2], z_scale: Scale::Auto, z_labels: Vec::new() },
             series: None,
             theory: Theory::Formulas,
             scales: [Scale::Auto; 2],
@@ -122,9 +153,10 @@ impl Plot {
             |item: &Item<'_>| Expression::parse_as(&item.text()?, context.format).at(item.place());
 
         let kind = word_or(fields.get("kind"), PlotKind::Line)?;
+        plot_keys::check(kind, &fields)?;
         let default_x = match kind {
-            PlotKind::Line => "n",
-            PlotKind::Histogram => "election_messages",
+            PlotKind::Line | PlotKind::Heatmap => "n",
+            PlotKind::Histogram | PlotKind::Cdf => "election_messages",
         };
         let mut plot = Self::new(kind, default_x, "election_messages");
         plot.place = item.place();
@@ -134,19 +166,32 @@ impl Plot {
         plot.labels = [text("x_label")?, text("y_label")?];
         plot.scales =
             [word_or(fields.get("x_scale"), Scale::Auto)?, word_or(fields.get("y_scale"), Scale::Auto)?];
-        let x = match kind {
-            PlotKind::Line => fields.get("x"),
-            // A histogram has one variable, which may be given as either x or y.
-            PlotKind::Histogram => fields.get("x").or(fields.get("y")),
+        let (x, quantities) = match kind {
+            PlotKind::Line => (fields.get("x"), list("y")),
+            // A distribution has one variable, which may be given as either x or y.
+            PlotKind::Histogram => (fields.get("x").or(fields.get("y")), list("y")),
+            PlotKind::Cdf => (one_of(&fields, "x", "y")?, Vec::new()),
+            PlotKind::Heatmap => (None, one_of(&fields, "z", "value")?.map(Item::list).unwrap_or_default()),
         };
         if let Some(x) = x {
             plot.x = expression(x)?;
         }
-        let ys = list("y");
-        if !ys.is_empty() {
-            plot.ys = ys.iter().map(expression).collect::<Result<_>>()?;
+        let quantity = |item: &Item<'_>| match kind {
+            PlotKind::Line | PlotKind::Heatmap => {
+                Quantity::parse_as(&item.text()?, context.format).at(item.place())
+            }
+            PlotKind::Histogram | PlotKind::Cdf => expression(item).map(Quantity::mean),
+        };
+        if !quantities.is_empty() {
+            plot.quantities = quantities.iter().map(quantity).collect::<Result<_>>()?;
+        }
+        match kind {
+            PlotKind::Line | PlotKind::Histogram => {}
+            PlotKind::Cdf => plot.scales[1] = cdf_scale(fields.get("tail"), plot.scales[1])?,
+            PlotKind::Heatmap => plot.heatmap = heatmap_options(&plot, &fields)?,
         }
         plot.theory = match text("theory")?.as_deref() {
+            None if matches!(kind, PlotKind::Cdf | PlotKind::Heatmap) => Theory::Hidden,
             None | Some("true") => Theory::Formulas,
             Some("false") => Theory::Hidden,
             Some(_) => Theory::Given(Box::new(expression(&fields["theory"])?)),
@@ -162,6 +207,71 @@ impl Plot {
         }
         Ok(plot)
     }
+
+    /// Whether it is a cdf that draws the share of trials above x.
+    pub fn shows_tail(&self) -> bool {
+        self.kind == PlotKind::Cdf && self.scales[1] == Scale::Log
+    }
+}
+
+/// The value of whichever of two keys is given, where both mean the same.
+fn one_of<'f, 'a>(fields: &'f Fields<'a>, key: &str, other: &str) -> Result<Option<&'f Item<'a>>> {
+    if let (Some(_), Some(second)) = (fields.get(key), fields.get(other)) {
+        refuse!(
+            "{}: `{key}` and `{other}` mean the same in this kind of plot; give only `{key}`",
+            second.place()
+        );
+    }
+    Ok(fields.get(key).or(fields.get(other)))
+}
+
+/// The vertical scale of a cdf, which is logarithmic if it draws the tail, and only then.
+fn cdf_scale(tail: Option<&Item<'_>>, y_scale: Scale) -> Result<Scale> {
+    let Some(tail) = tail else { return Ok(y_scale) };
+    let scale = match tail.text()?.parse() {
+        Ok(true) => Scale::Log,
+        Ok(false) => Scale::Linear,
+        Err(_) => refuse!("{}: expected true or false", tail.place()),
+    };
+    if y_scale != Scale::Auto && y_scale != scale {
+        refuse!("{}: this means y_scale = \"{scale}\"; leave out `y_scale` or `tail`", tail.place());
+    }
+    Ok(scale)
+}
+
+fn heatmap_options(plot: &Plot, fields: &Fields<'_>) -> Result<HeatmapOptions> {
+    let axis = |key| fields.get(key).map(heatmap_axis).transpose();
+    let axes = [axis("x")?, axis("y")?];
+    if axes[0].is_some() && axes[0] == axes[1] {
+        refuse!("{}: x is this parameter already; a heatmap needs two", fields["y"].place());
+    }
+    let panels = plot.quantities.len();
+    if panels > MOST_PANELS {
+        refuse!(
+            "{}: a heatmap may have at most {MOST_PANELS} panels; divide `z` among several plots",
+            plot.place
+        );
+    }
+    let mut z_labels = Vec::new();
+    if let Some(labels) = fields.get("z_label") {
+        z_labels = labels.list().iter().map(Item::text).collect::<Result<_>>()?;
+        if z_labels.len() != panels {
+            refuse!("{}: give one label for each `z`, which makes {panels}", labels.place());
+        }
+    }
+    Ok(HeatmapOptions { axes, z_scale: word_or(fields.get("z_scale"), Scale::Auto)?, z_labels })
+}
+
+fn heatmap_axis(item: &Item<'_>) -> Result<Key> {
+    let name = item.text()?;
+    let Some(key) = Key::named(&name) else {
+        let advice = nearest(&name, Key::ALL.iter().map(|key| key.name()));
+        refuse!(
+            "{}: a heatmap's x and y are parameters, and what is measured goes in `z`; {advice}",
+            item.place()
+        );
+    };
+    Ok(key)
 }
 
 /// The word that `item` gives, or `default` if the key is absent.

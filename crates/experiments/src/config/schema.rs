@@ -55,11 +55,14 @@ fn other_key((name, about): (&'static str, &str)) -> (&'static str, Value) {
             let statement = json!({ "type": "string", "examples": examples });
             json!({ "type": "object", "additionalProperties": one_or_list(&statement) })
         }
-        "kind" => json!({ "enum": ["line", "histogram"] }),
-        "x_scale" | "y_scale" => json!({ "enum": ["auto", "linear", "log"] }),
+        "kind" => json!({ "enum": ["line", "histogram", "cdf", "heatmap"] }),
+        "tail" => json!({ "type": "boolean" }),
+        "x_scale" | "y_scale" | "z_scale" => json!({ "enum": ["auto", "linear", "log"] }),
         "where" => json!({ "type": "object" }),
         "theory" => json!({ "type": ["string", "boolean"] }),
-        "sweep" | "y" | "series" => json!({ "type": ["string", "array"], "items": text }),
+        "sweep" | "y" | "z" | "value" | "z_label" | "series" => {
+            json!({ "type": ["string", "array"], "items": text })
+        }
         _ => text,
     };
     (name, described(schema, about))

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::cell::Cell;
 use super::columns::{Columns, FAILED};
-use super::curves::curves;
+use super::curves::{Squares, curves, squares};
 use super::default_plots::default_plots;
 use crate::base::error::{At, Result, refuse};
 use crate::base::limits;
@@ -23,6 +23,8 @@ pub struct ChartPlan {
     pub category: Option<Key>,
     /// Each curve's label and cells.
     pub series: Vec<(String, Vec<usize>)>,
+    /// For a heatmap, the place of each cell. Its cells are then all in one series.
+    pub squares: Option<Squares>,
 }
 
 /// The experiment's charts. If some have to be left out, `caveats` gets a note of it.
@@ -49,10 +51,20 @@ pub(super) fn plan(
         }
         let category = category(&plot, &shown);
         check(&plot, category, columns)?;
+        let (series, squares) = match plot.kind {
+            PlotKind::Line | PlotKind::Histogram | PlotKind::Cdf => {
+                (curves(experiment, &plot, category, &shown), None)
+            }
+            PlotKind::Heatmap => {
+                let cells = shown.iter().map(|cell| cell.index).unique().collect();
+                (vec![(String::new(), cells)], Some(squares(&plot, &shown)?))
+            }
+        };
         charts.push(ChartPlan {
             name: unused_name(&plot, &mut taken_names),
             title: plot.title.clone().unwrap_or_else(|| experiment.title.clone()),
-            series: curves(experiment, &plot, category, &shown),
+            series,
+            squares,
             category,
             plot,
         });
@@ -100,8 +112,11 @@ fn category(plot: &Plot, cells: &[&Cell]) -> Option<Key> {
 fn unused_name(plot: &Plot, taken: &mut HashSet<String>) -> String {
     let stem = file_word(&match (&plot.name, plot.kind) {
         (Some(name), _) => name.clone(),
-        (None, PlotKind::Line) => format!("{} by {}", plot.ys[0], plot.x),
+        (None, PlotKind::Line) => format!("{} by {}", plot.quantities[0], plot.x),
         (None, PlotKind::Histogram) => format!("{} histogram", plot.x),
+        (None, PlotKind::Cdf) if plot.shows_tail() => format!("{} tail", plot.x),
+        (None, PlotKind::Cdf) => format!("{} cdf", plot.x),
+        (None, PlotKind::Heatmap) => format!("{} heatmap", plot.quantities[0]),
     });
     let mut name = stem.clone();
     let mut number = 1;
@@ -122,7 +137,7 @@ pub(super) fn expression_names(columns: &Columns) -> Vec<&str> {
 /// Refuses a plot whose expressions name something that is not a numeric column.
 fn check(plot: &Plot, category: Option<Key>, columns: &Columns) -> Result<()> {
     let known = expression_names(columns);
-    let mut expressions = plot.ys.iter().collect_vec();
+    let mut expressions = plot.quantities.iter().map(|quantity| &quantity.expression).collect_vec();
     if let Theory::Given(theory) = &plot.theory {
         expressions.push(theory);
     }
@@ -136,8 +151,8 @@ fn check(plot: &Plot, category: Option<Key>, columns: &Columns) -> Result<()> {
         }
         expression.check_names(&known).at(&place)?;
     }
-    if plot.kind == PlotKind::Histogram && category.is_some() {
-        refuse!("{}: a histogram's x is a measure, such as election_messages", plot.place);
+    if matches!(plot.kind, PlotKind::Histogram | PlotKind::Cdf) && category.is_some() {
+        refuse!("{}: a {}'s x is a measure, such as election_messages", plot.place, plot.kind);
     }
     Ok(())
 }

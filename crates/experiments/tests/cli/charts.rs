@@ -91,3 +91,100 @@ fn the_report_stands_alone_and_plot_makes_the_same_files_again() {
     desk.says(2, "init", &["exists"]);
     desk.script(0, "ringleader run experiment.toml --no-plots --seed 2 --force; test ! -e results/experiment/messages.png");
 }
+
+/// Runs a sweep with one plot, and returns the chart's texts.
+fn chart_of(sweep: &str, plot: &str) -> Vec<String> {
+    let desk = Desk::with(&format!("[sweep]\n{sweep}\n[plot]\nname = 'p'\n{plot}"));
+    desk.ok("run e.toml");
+    let svg = desk.read("results/e/p.svg");
+    assert!(!svg.contains("NaN"));
+    desk.ok("plot results");
+    assert_eq!(desk.read("results/e/p.svg"), svg, "the manifest keeps the plot");
+    texts(&svg)
+}
+
+#[track_caller]
+fn assert_shows(texts: &[String], wanted: &[&str]) {
+    assert!(wanted.iter().all(|text| texts.iter().any(|found| found == text)), "{wanted:?} in {texts:?}");
+}
+
+#[test]
+fn a_quantile_has_an_interval_and_no_theory() {
+    let sweep = "algorithm = 'chang-roberts'\nn = [4, 8]\nrepetitions = 368";
+    let texts = chart_of(sweep, "y = 'q99(election_messages)'");
+    assert_shows(&texts, &["99th percentile of election messages", "95% interval"]);
+    assert!(!texts.iter().any(|text| text == "theory" || text.contains("too few")));
+}
+
+#[test]
+fn a_chart_says_when_the_trials_are_too_few() {
+    let sweep = "algorithm = 'chang-roberts'\nn = [4, 8]\nrepetitions = 367";
+    let note = "2 points left out for too few trials: the 99th percentile needs 368 in a cell.";
+    assert_shows(
+        &chart_of(sweep, "y = 'q99(time)'"),
+        &[note, "The trials are too few to support any point."],
+    );
+    assert_shows(&chart_of(sweep, "y = ['median(time)', 'q99(time)']"), &[note, "median of time (ticks)"]);
+}
+
+#[test]
+fn a_cdf_draws_its_tail_when_asked_in_either_way() {
+    let sweep = "algorithm = 'chang-roberts'\nn = [4, 8]\nrepetitions = 100";
+    let plain = chart_of(sweep, "kind = 'cdf'\nx = 'messages / n'");
+    assert_shows(&plain, &["share of trials at or below this value", "messages / n", "n = 4", "n = 8"]);
+    let tail = chart_of(sweep, "kind = 'cdf'\nx = 'messages'\ntail = true");
+    assert_shows(&tail, &["share of trials above this value, log scale"]);
+    assert_eq!(tail, chart_of(sweep, "kind = 'cdf'\ny = 'messages'\ny_scale = 'log'"));
+}
+
+#[test]
+fn a_heatmap_prints_the_known_extremes_in_the_order_of_its_numbers() {
+    // Chang–Roberts sends from 2n − 1 to n(n + 1) / 2 election messages, and n times the nth harmonic
+    // number on average.
+    let sweep =
+        "algorithm = 'chang-roberts'\nn = [6, 4]\ndelay = ['constant(1)', 'constant(2)']\nmode = 'enumerate'";
+    let z = "['min(election_messages)', 'max(election_messages)', 'election_messages', 'q999(-election_messages)']";
+    let texts = chart_of(sweep, &format!("kind = 'heatmap'\nz = {z}"));
+    assert_shows(&texts, &["maximum of election messages", "n (nodes)", "delay", "constant(2)"]);
+    for [small, large] in [["7", "11"], ["10", "21"], ["8.33", "14.7"], ["−7", "−11"]] {
+        let squares_then_columns = [small, large, small, large, "4", "6"];
+        assert!(texts.windows(6).any(|run| run == squares_then_columns), "{small} in {texts:?}");
+    }
+}
+
+#[test]
+fn a_heatmap_explains_its_gaps() {
+    let sweep = "algorithm = 'chang-roberts'\nn = [4, 8]\nk = [2, 8]\nrepetitions = 5";
+    let texts = chart_of(sweep, "kind = 'heatmap'\nvalue = ['time', 'median(time)', 'log(0 * time)']");
+    let too_few = "too few trials: the median needs 6 in a cell";
+    assert_shows(&texts, &["no such cell", "no trial has a value", too_few]);
+}
+
+#[test]
+fn a_plot_that_makes_no_sense_is_refused_with_what_would_be_right() {
+    for (plot, advice) in [
+        ("y = 'q99(time) / n'", "`q99(time / n)`"),
+        ("y = 'q90(time)'", "q95, q99, q999"),
+        ("y = 'q99(tme)'", "`time`"),
+        ("x = 'median(time)'", "a line plot's y"),
+        ("z = 'time'", "kind = \"heatmap\""),
+        ("kind = 'histogram'\ntail = true", "kind = \"cdf\""),
+        ("kind = 'cdf'\nx = 'algorithm'", "is a measure"),
+        ("kind = 'cdf'\nx = 'time'\ny = 'messages'", "give only `x`"),
+        ("kind = 'cdf'\ntail = true\ny_scale = 'linear'", "leave out `y_scale`"),
+        ("kind = 'cdf'\ntheory = 'n'", "leave it out"),
+        ("kind = 'heatmap'\nx = 'n'\ny = 'k'", "where = { algorithm = \"chang-roberts\" }"),
+        ("kind = 'heatmap'", "`where`"),
+        ("kind = 'heatmap'\nwhere = { n = 4, k = 1 }", "two parameters that vary"),
+        ("kind = 'heatmap'\ny = 'time'", "goes in `z`"),
+        ("kind = 'heatmap'\nx = 'n'\ny = 'n'", "needs two"),
+        ("kind = 'heatmap'\nz = 'time'\nvalue = 'time'", "give only `z`"),
+        ("kind = 'heatmap'\nz_label = ['a', 'b']", "one label for each"),
+        ("kind = 'heatmap'\nseries = 'n'", "`where`"),
+        ("kind = 'heatmap'\ny_scale = 'log'", "`z_scale`"),
+    ] {
+        let sweep = "algorithm = ['chang-roberts', 'le-lann']\nn = [4, 8]\nk = [1, 2]";
+        let desk = Desk::with(&format!("[sweep]\n{sweep}\n[plot]\n{plot}"));
+        desk.says(2, "run e.toml --dry-run", &["e.toml:", advice]);
+    }
+}

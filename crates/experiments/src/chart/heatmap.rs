@@ -1,0 +1,96 @@
+//! What a heatmap shows, before any of it has a place on the page.
+
+use itertools::Itertools;
+
+use super::axis::Axis;
+use super::labels::{parameter_label, quantity_label, trials_advice};
+use crate::analysis::{CellResult, YValue};
+use crate::base::expression::Quantile;
+use crate::base::text::shortened;
+use crate::plan::Plan;
+
+/// The characters that the name of a row or a column may take.
+const LONGEST_NAME: usize = 36;
+
+/// A grid over two parameters, once for each z.
+pub struct Heatmap {
+    pub title: String,
+    pub x_label: String,
+    pub y_label: String,
+    /// The values of x, from the left.
+    pub columns: Vec<String>,
+    /// The values of y, from the bottom.
+    pub rows: Vec<String>,
+    pub panels: Vec<Panel>,
+}
+
+/// The squares of one z, with their own colour scale.
+pub struct Panel {
+    pub label: String,
+    pub scale: Axis,
+    /// By row, and then by column.
+    pub squares: Vec<Vec<Result<f64, Gap>>>,
+}
+
+/// Why a square has no number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Gap {
+    NoCell,
+    NoValue,
+    TooFewTrials(Quantile),
+}
+
+impl Gap {
+    /// As the legend explains it.
+    pub fn words(self) -> String {
+        match self {
+            Self::NoCell => "no such cell".into(),
+            Self::NoValue => "no trial has a value".into(),
+            Self::TooFewTrials(quantile) => format!("too few trials: {}", trials_advice(quantile)),
+        }
+    }
+}
+
+impl Heatmap {
+    /// The plan's chart number `index`, if that is a heatmap.
+    pub fn new(plan: &Plan, index: usize, results: &[CellResult]) -> Option<Self> {
+        let chart = &plan.charts[index];
+        let (plot, grid) = (&chart.plot, chart.squares.as_ref()?);
+        let [columns, rows] = grid
+            .values
+            .each_ref()
+            .map(|values| values.iter().map(|value| shortened(value, LONGEST_NAME)).collect_vec());
+
+        let mut panels = Vec::new();
+        for (panel, z) in plot.quantities.iter().enumerate() {
+            let mut squares = vec![vec![Err(Gap::NoCell); columns.len()]; rows.len()];
+            for (&[column, row], &cell) in &grid.cells {
+                squares[row][column] = number(results[cell].chart_data[&index].ys[panel]);
+            }
+            let numbers = squares.iter().flatten().filter_map(|square| square.ok()).collect_vec();
+            panels.push(Panel {
+                label: plot.heatmap.z_labels.get(panel).cloned().unwrap_or_else(|| quantity_label(z)),
+                scale: Axis::new(&numbers, plot.heatmap.z_scale, false),
+                squares,
+            });
+        }
+        let [x_label, y_label] =
+            [0, 1].map(|axis| plot.labels[axis].clone().unwrap_or_else(|| parameter_label(grid.keys[axis])));
+        Some(Self { title: chart.title.clone(), x_label, y_label, columns, rows, panels })
+    }
+}
+
+impl Panel {
+    /// The numbers of the squares that have one.
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.squares.iter().flatten().filter_map(|square| square.ok())
+    }
+}
+
+fn number(z: YValue) -> Result<f64, Gap> {
+    match (z.measured, z.unsupported) {
+        (Some(estimate), _) => Ok(estimate.mean),
+        (None, Some(quantile)) => Err(Gap::TooFewTrials(quantile)),
+        (None, None) => Err(Gap::NoValue),
+    }
+}

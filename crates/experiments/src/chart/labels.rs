@@ -1,0 +1,55 @@
+//! The words on axes and in legends.
+
+use indicatif::HumanCount;
+use itertools::Itertools;
+
+use crate::analysis::trials_needed;
+use crate::base::expression::{Expression, Quantile, Quantity};
+use crate::config::Key;
+use crate::plan::FAILED;
+
+/// An expression as an axis or a legend shows it.
+pub fn label_of(expression: &Expression) -> String {
+    let is_time =
+        |name: &str| name.starts_with("time") || name.ends_with("timeout") || name.ends_with("downtime");
+    match expression.to_string().as_str() {
+        "n" => "n (nodes)".into(),
+        "k" => "k (initiators)".into(),
+        FAILED => "share of failed elections".into(),
+        name if expression.as_name().is_some() && is_time(name) => {
+            format!("{} (ticks)", name.replace('_', " "))
+        }
+        text => text.replace('_', " ").replace('*', "×"),
+    }
+}
+
+/// A mean or a quantile, such as "99th percentile of time (ticks)".
+pub fn quantity_label(quantity: &Quantity) -> String {
+    let label = label_of(&quantity.expression);
+    match quantity.quantile {
+        Some(quantile) => format!("{} of {label}", quantile.words),
+        None => label,
+    }
+}
+
+/// The axis that these share. Quantiles of one expression are left for the legend to tell apart.
+pub fn shared_label(quantities: &[Quantity]) -> String {
+    let has_quantile = quantities.iter().any(|quantity| quantity.quantile.is_some());
+    let labels = quantities.iter().map(|quantity| label_of(&quantity.expression));
+    match labels.dedup().exactly_one() {
+        Ok(label) if has_quantile && quantities.len() > 1 => label,
+        Ok(_) | Err(_) => quantities.iter().map(quantity_label).join(", "),
+    }
+}
+
+/// A parameter along a side of a heatmap.
+pub fn parameter_label(key: Key) -> String {
+    let label = label_of(&Expression::parse(key.name()).expect("a key's name is an expression"));
+    let lacks_its_unit = ["_period", "_time", "_delay"].iter().any(|ending| key.name().ends_with(ending));
+    if lacks_its_unit { format!("{label} (ticks)") } else { label }
+}
+
+/// How many trials a quantile needs.
+pub fn trials_advice(quantile: Quantile) -> String {
+    format!("the {} needs {} in a cell", quantile.words, HumanCount(trials_needed(quantile)))
+}
