@@ -217,18 +217,26 @@ impl<'a> Layout<'a> {
         self.draw_bar_ticks(canvas, &panel.scale, (left, bottom));
     }
 
-    /// A label that would touch the one before it, or reach the next panel's, is left out.
+    /// Draws every tick, or every second one, and so on, until no two labels touch. A label that would
+    /// reach the next panel's is left out.
     fn draw_bar_ticks(&self, canvas: &Canvas<'_>, scale: &Axis, (left, bottom): Point) {
         let overhang = PANEL_GAP / 2.0 - 2.0;
-        let mut free_from = left - overhang;
+        let mut ticks = Vec::new();
         for (value, label) in &scale.ticks {
             let x = left + scale.place(*value) * self.size.0;
             let half = width(label, TICK_SIZE) / 2.0;
-            if x - half >= free_from && x + half <= left + self.size.0 + overhang {
-                canvas.line([(x, bottom), (x, bottom + 4.0)], INK, 1.0);
-                canvas.text(label, (x, bottom + 6.0 + TICK_SIZE / 2.0), TICK_SIZE, Anchor::Centre, INK);
-                free_from = x + half + 8.0;
+            if x - half >= left - overhang && x + half <= left + self.size.0 + overhang {
+                ticks.push((x, half, label));
             }
+        }
+        let has_room = |&step: &usize| {
+            let mut pairs = ticks.iter().step_by(step).tuple_windows();
+            pairs.all(|((x, half, _), (next_x, next_half, _))| x + half + 8.0 <= next_x - next_half)
+        };
+        let step = (1..=ticks.len()).find(has_room).unwrap_or(1);
+        for &(x, _, label) in ticks.iter().step_by(step) {
+            canvas.line([(x, bottom), (x, bottom + 4.0)], INK, 1.0);
+            canvas.text(label, (x, bottom + 6.0 + TICK_SIZE / 2.0), TICK_SIZE, Anchor::Centre, INK);
         }
     }
 }
