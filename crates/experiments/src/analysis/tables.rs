@@ -18,8 +18,8 @@ fn interval_fields(interval: Option<(f64, f64)>) -> [String; 2] {
 }
 
 /// Whether the summary gives the tails of a cell's measures.
-fn has_tails(_cell: &Cell) -> bool {
-    false
+fn has_tails(cell: &Cell) -> bool {
+    cell.setting.standing.is_some()
 }
 
 /// For each cell, a row for each measure that it has, and one for its share of failed elections.

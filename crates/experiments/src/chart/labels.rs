@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::analysis::trials_needed;
 use crate::base::expression::{Expression, Quantile, Quantity};
-use crate::config::Key;
+use crate::config::SeriesKey;
 use crate::plan::FAILED;
 
 /// An expression as an axis or a legend shows it.
@@ -43,7 +43,7 @@ pub fn shared_label(quantities: &[Quantity]) -> String {
 }
 
 /// A parameter along a side of a heatmap.
-pub fn parameter_label(key: Key) -> String {
+pub fn parameter_label(key: SeriesKey) -> String {
     let label = label_of(&Expression::parse(key.name()).expect("a key's name is an expression"));
     let lacks_its_unit = ["_period", "_time", "_delay"].iter().any(|ending| key.name().ends_with(ending));
     if lacks_its_unit { format!("{label} (ticks)") } else { label }

@@ -78,17 +78,26 @@ pub enum Theory {
 }
 
 /// Something that tells curves apart.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SeriesKey {
     Sweep,
     Parameter(Key),
+}
+
+impl SeriesKey {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sweep => "sweep",
+            Self::Parameter(key) => key.name(),
+        }
+    }
 }
 
 /// What only a heatmap has.
 #[derive(Clone, Debug)]
 pub struct HeatmapOptions {
     /// The parameters along x and along y, where the user has said.
-    pub axes: [Option<Key>; 2],
+    pub axes: [Option<SeriesKey>; 2],
     /// How the colours are spaced.
     pub z_scale: Scale,
     /// One for each panel, or none.
@@ -262,8 +271,11 @@ fn heatmap_options(plot: &Plot, fields: &Fields<'_>) -> Result<HeatmapOptions> {
     Ok(HeatmapOptions { axes, z_scale: word_or(fields.get("z_scale"), Scale::Auto)?, z_labels })
 }
 
-fn heatmap_axis(item: &Item<'_>) -> Result<Key> {
+fn heatmap_axis(item: &Item<'_>) -> Result<SeriesKey> {
     let name = item.text()?;
+    if fold(&name) == "sweep" {
+        return Ok(SeriesKey::Sweep);
+    }
     let Some(key) = Key::named(&name) else {
         let advice = nearest(&name, Key::ALL.iter().map(|key| key.name()));
         refuse!(
@@ -271,7 +283,7 @@ fn heatmap_axis(item: &Item<'_>) -> Result<Key> {
             item.place()
         );
     };
-    Ok(key)
+    Ok(SeriesKey::Parameter(key))
 }
 
 /// The word that `item` gives, or `default` if the key is absent.

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::cell::Cell;
 use super::columns::{Columns, FAILED};
-use super::curves::{Squares, curves, squares};
+use super::curves::curves;
 use super::default_plots::default_plots;
+use super::squares::{Squares, squares};
 use crate::base::error::{At, Result, refuse};
 use crate::base::limits;
 use crate::base::text::file_word;
@@ -57,7 +58,7 @@ pub(super) fn plan(
             }
             PlotKind::Heatmap => {
                 let cells = shown.iter().map(|cell| cell.index).unique().collect();
-                (vec![(String::new(), cells)], Some(squares(&plot, &shown)?))
+                (vec![(String::new(), cells)], Some(squares(experiment, &plot, &shown)?))
             }
         };
         charts.push(ChartPlan {

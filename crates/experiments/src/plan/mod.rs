@@ -16,6 +16,7 @@ mod networks;
 mod optional_measures;
 mod schedules;
 mod shard;
+mod squares;
 mod standing;
 
 use std::ops::Range;

@@ -79,7 +79,7 @@ fn every_case_of_an_independent_model_comes_out_exactly() {
 
         let repeated = repeat(&desk, &found);
         assert_eq!((repeated["outcome"] == "elected").to_string(), *elects, "{case}");
-        assert!(max.is_empty() || repeated["election_messages"].to_string() == *max, "{case}");
+        assert!(max.is_empty() || repeated["election_messages"] == max.parse::<u64>().unwrap(), "{case}");
     }
 }
 
