@@ -84,6 +84,10 @@ fn a_timeout_that_is_too_short_doubles_until_the_system_settles() {
 #[derive(Default)]
 struct Beliefs(BTreeMap<NodeId, Option<u32>>);
 
+impl Observer<ringleader_algorithms::internal::News> for Beliefs {
+    fn observe(&mut self, _: &Event<'_, ringleader_algorithms::internal::News>) {}
+}
+
 impl Observer<Decision> for Beliefs {
     fn observe(&mut self, _: &Event<'_, Decision>) {}
 }

@@ -17,10 +17,10 @@ fn setting(n: u32, script: &str, duration: u64) -> Setting {
 
 #[test]
 fn with_both_extensions_a_lasting_leader_emerges_exactly_when_some_node_reaches_a_majority() {
-    let pairs = (0..5).tuple_combinations::<(u32, u32)>().collect_vec();
+    let pairs = (0..5u32).array_combinations::<2>().collect_vec();
     for cuts in pairs.iter().powerset() {
-        let script = cuts.iter().map(|(a, b)| format!("0: cut({a},{b})")).join(";");
-        let has_a_hub = (0..5).any(|node| cuts.iter().filter(|(a, b)| *a == node || *b == node).count() <= 2);
+        let script = cuts.iter().map(|[a, b]| format!("0: cut({a},{b})")).join(";");
+        let has_a_hub = (0..5).any(|node| cuts.iter().filter(|ends| ends.contains(&node)).count() <= 2);
         for name in &VARIANTS[3..] {
             let trial = run(&algorithm(name), &setting(5, &script, 12_000), cuts.len() as u64);
             let late_outages =
