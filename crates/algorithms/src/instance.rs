@@ -183,6 +183,11 @@ impl<'a> Instance<'a> {
         }
     }
 
+    /// The network that its trial runs on.
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
     /// The uids, by node.
     pub fn uids(&self) -> &[Uid] {
         &self.uids

@@ -96,6 +96,10 @@ where
             tracer.observe(event);
         }
     }
+
+    fn wants_states(&self) -> bool {
+        self.tracer.as_deref().is_some_and(Observer::<D>::wants_states)
+    }
 }
 
 /// Adds the meters to another runner's trials, where their setting asks for them.

@@ -118,7 +118,7 @@ impl<P: Process<Decision = Decision>> Blueprint<P> {
     ) -> (TrialResult, TrialNotes) {
         let scenario = self.contract.scenario(instance);
         let make = |node: &Node<'_>| (self.make)(node, arguments);
-        let mut histories = Histories::new(&scenario, &make).naming_timers(tracer.is_some());
+        let mut histories = Histories::new(&scenario, &make).keeping_words(tracer.is_some());
         let script = &mut Script::new(schedule, instance.seed);
         let run = play(&scenario, instance.setting.starting(), &mut histories, script);
         let misfit = misfit_of(&run);

@@ -61,6 +61,9 @@ pub trait Machine: Sized + 'static {
     /// The user's process.
     fn core(&self) -> &Self::Core;
 
+    /// The state of the user's process, in its own words.
+    fn describe(&self) -> Option<String>;
+
     /// The rounds run, if the process runs in rounds.
     fn rounds(&self) -> Option<u32> {
         None
@@ -103,6 +106,10 @@ impl<P: Process> Machine for Plain<P> {
 
     fn bits(message: &P::Message, widths: Widths) -> Option<u64> {
         P::bits(message, widths)
+    }
+
+    fn describe(&self) -> Option<String> {
+        self.0.describe()
     }
 
     fn core(&self) -> &P {

@@ -80,6 +80,7 @@ pub mod internal {
     pub use crate::host::{Host, Machine, Plain};
     pub use crate::network::{Hop, Parts, Survivors};
     pub use crate::node::Grants;
+    pub use crate::observer::show_state;
     pub use crate::queue::Queue;
     pub use crate::random::{Purpose, Stream, scramble};
     pub use crate::rounds::{RoundEngine, Synchronized};

@@ -8,6 +8,27 @@ use crate::ids::{NodeId, Port, Tick, Uid};
 pub trait Observer<D> {
     /// Called for each event, in order. What a handler does follows the event that called it.
     fn observe(&mut self, event: &Event<'_, D>);
+
+    /// Whether it wants to see [`Happening::State`], which takes time to put into words.
+    fn wants_states(&self) -> bool {
+        false
+    }
+}
+
+/// Shows `observer` the state that `describe` gives, if it wants states and there is one.
+#[doc(hidden)]
+#[inline(never)]
+pub fn show_state<D>(
+    observer: &mut dyn Observer<D>,
+    tick: Tick,
+    node: NodeId,
+    describe: &dyn Fn() -> Option<String>,
+) {
+    if observer.wants_states()
+        && let Some(state) = describe()
+    {
+        observer.observe(&Event { tick, node, happening: Happening::State(&state) });
+    }
 }
 
 /// One thing that happened at one node.
@@ -60,6 +81,8 @@ pub enum Happening<'a, D> {
     Crash,
     /// An adapter round its process did something that shows in no other event, told in words.
     Remark(&'a str),
+    /// Its process [describes](crate::Process::describe) the state that it is now in.
+    State(&'a str),
 }
 
 // The types are non-exhaustive, so the other Ringleader crates need these to show runs of their own.

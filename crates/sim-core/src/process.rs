@@ -36,6 +36,11 @@ pub trait Process: Sized + 'static {
         let _ = (message, widths);
         None
     }
+
+    /// The node's state in a few words, which the player shows beside it. It changes no result.
+    fn describe(&self) -> Option<String> {
+        None
+    }
 }
 
 pub(crate) mod sealed {

@@ -82,6 +82,10 @@ impl Process for Bully {
         self.win_unless_beaten(ctx);
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(if self.beaten { "beaten" } else { "unbeaten" }.to_owned())
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         match *message {
             Message::Challenge(uid) | Message::Answer(uid) | Message::Elected(uid) => Some(uid),

@@ -76,6 +76,10 @@ impl Process for EchoExtinction {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        self.wave.map(|wave| format!("wave {wave}, awaits {}", self.awaited))
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         match *message {
             Message::Wave(uid) | Message::Elected(uid) => Some(uid),

@@ -68,6 +68,10 @@ impl RoundProcess for FloodMax {
         self.finish_if_due(round);
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(format!("largest: {}", self.largest))
+    }
+
     fn carried_uid(uid: &Uid) -> Option<Uid> {
         Some(*uid)
     }

@@ -72,6 +72,17 @@ impl Process for Franklin {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(
+            match self.state {
+                State::Asleep => "asleep",
+                State::Active => "in the race",
+                State::Relay => "only relays",
+            }
+            .to_owned(),
+        )
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         Some(message.uid(|&uid| uid))
     }

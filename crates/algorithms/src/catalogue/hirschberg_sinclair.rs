@@ -73,6 +73,10 @@ impl Process for HirschbergSinclair {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(format!("phase {}, {} back", self.phases, self.returned))
+    }
+
     fn carried_uid(message: &Self::Message) -> Option<Uid> {
         Some(message.uid(|&(Token::Probe { uid, .. } | Token::Reply { uid })| uid))
     }

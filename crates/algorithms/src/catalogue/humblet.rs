@@ -116,6 +116,14 @@ impl Process for Humblet {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(if self.is_beaten {
+            "beaten".to_owned()
+        } else {
+            format!("holds {} nodes", self.strength.nodes)
+        })
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         match *message {
             Message::Attack(attacker) | Message::Ask(attacker) => Some(attacker.uid),

@@ -76,6 +76,10 @@ impl Process for ItaiRodeh {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(self.draw.map_or("only relays".to_owned(), |draw| format!("round {}: drew {draw}", self.round)))
+    }
+
     fn bits(message: &Self::Message, widths: Widths) -> Option<u64> {
         // A round and a draw take as many binary digits as they have.
         let digits = |number: u32| Widths::one_of(u64::from(number) + 1);

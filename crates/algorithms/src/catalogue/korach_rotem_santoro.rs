@@ -46,6 +46,10 @@ impl Process for KorachRotemSantoro {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(format!("largest: {}", self.largest))
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         Some(message.uid(|&uid| uid))
     }

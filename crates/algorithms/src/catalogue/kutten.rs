@@ -89,6 +89,10 @@ impl RoundProcess for Kutten {
         round.halt();
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(if self.rank.is_some() { "candidate" } else { "referee" }.to_owned())
+    }
+
     fn bits(message: &Message, _: Widths) -> Option<u64> {
         match message {
             Message::Rank(_) => Some(1 + 64),

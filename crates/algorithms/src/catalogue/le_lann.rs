@@ -39,6 +39,10 @@ impl Process for LeLann {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(if self.beaten { "beaten" } else { "unbeaten" }.to_owned())
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         Some(message.uid(|&uid| uid))
     }

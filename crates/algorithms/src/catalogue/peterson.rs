@@ -73,6 +73,15 @@ impl Process for Peterson {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(match self.state {
+            State::Asleep => "asleep".to_owned(),
+            State::First(value) | State::Second { value, .. } => format!("holds {value}"),
+            State::Relay => "only relays".to_owned(),
+            State::Announcer => "announces".to_owned(),
+        })
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         Some(message.uid(|&uid| uid))
     }

@@ -23,6 +23,8 @@ pub(crate) trait Election {
     fn process(&self) -> &dyn Any;
     /// The rounds run, if it runs in rounds.
     fn rounds(&self) -> Option<u32>;
+    /// The process's state in its own words.
+    fn describe(&self) -> Option<String>;
 }
 
 /// What an [`Election`] can do. The methods are those of [`Host`].
@@ -90,6 +92,10 @@ impl<M: Machine<Decision = Decision>> Election for M {
 
     fn rounds(&self) -> Option<u32> {
         Machine::rounds(self)
+    }
+
+    fn describe(&self) -> Option<String> {
+        Machine::describe(self)
     }
 }
 

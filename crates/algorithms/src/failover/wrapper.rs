@@ -343,6 +343,10 @@ impl Machine for Wrapper {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        self.election.describe()
+    }
+
     fn core(&self) -> &Self {
         self
     }

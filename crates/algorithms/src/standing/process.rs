@@ -44,6 +44,11 @@ pub trait StandingProcess: Sized + 'static {
         let _ = (message, widths);
         None
     }
+
+    /// The node's state in a few words, which the player shows beside it. It changes no result.
+    fn describe(&self) -> Option<String> {
+        None
+    }
 }
 
 /// What a node thinks of the leadership. It leads if it names its own uid.

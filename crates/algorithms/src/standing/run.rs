@@ -1,7 +1,7 @@
 //! One trial of a standing algorithm. In each tick come the faults, the starts, the timers, and then the
 //! messages.
 
-use ringleader_sim_core::internal::{Cluster, Purpose, Stream};
+use ringleader_sim_core::internal::{Cluster, Purpose, Stream, show_state};
 use ringleader_sim_core::{
     Event, Happening, Network, NodeId, Observer, Payload, Port, Ports, Tick, Traffic, Widths,
 };
@@ -228,7 +228,11 @@ impl<'a, 'o, 'j, P: StandingProcess> Run<'a, 'o, 'j, P> {
 
     #[inline(always)]
     fn ask_for_status(&mut self, node: NodeId) {
-        let status = self.processes[node.index()].status();
+        let process = &self.processes[node.index()];
+        if let Some(observer) = &mut self.around.observer {
+            show_state(*observer, self.around.cluster.now(), node, &|| process.describe());
+        }
+        let status = process.status();
         if let Some(known) = self.judge.statuses[node.index()]
             && known != status
         {

@@ -187,6 +187,7 @@ fn start_nodes<M: Machine, R: Mode>(
         let events_before = host.world.budget.spent();
         let had_decided = host.world.decisions[node.index()].is_some();
         machines[node.index()].start(&mut host);
+        host.show_state(&machines[node.index()]);
         let has_decided = host.world.decisions[node.index()].is_some();
         let has_sent_or_set_a_timer = host.world.budget.spent() > events_before;
         if has_sent_or_set_a_timer || has_decided != had_decided {
@@ -208,6 +209,7 @@ fn handle<M: Machine, R: Mode>(host: &mut NodeHost<'_, '_, M, R>, machines: &mut
             if !host.is_dead() {
                 host.show(|| Happening::Timer(&timer));
                 machines[node.index()].timer(timer, host);
+                host.show_state(&machines[node.index()]);
             }
         }
         Pending::Pause => {}
@@ -228,7 +230,9 @@ fn deliver<M: Machine, R: Mode>(
     }
     host.world.totals.count_delivery(now, to, port);
     host.show(|| Happening::Receive { port, payload: M::payload(&message) });
-    machines[to.index()].receive(port, message, host);
+    let machine = &mut machines[to.index()];
+    machine.receive(port, message, host);
+    host.show_state(machine);
 }
 
 /// Asks the processor to fetch what handling `event` will touch: the node, and its first link.

@@ -9,7 +9,7 @@ use crate::abort::{Abort, abort, tick_after};
 use crate::host::{Host, Machine};
 use crate::ids::{NodeId, Port, Tick};
 use crate::network::{Hop, Network};
-use crate::observer::{Event, Happening, Observer, Traffic};
+use crate::observer::{Event, Happening, Observer, Traffic, show_state};
 use crate::queue::Queue;
 use crate::random::Stream;
 
@@ -56,6 +56,16 @@ impl<'a, 'o, M: Machine, R: Mode> NodeHost<'a, 'o, M, R> {
             && let Some(observer) = &mut self.observer
         {
             observer.observe(&Event { tick: self.world.now, node: self.node, happening: happening() });
+        }
+    }
+
+    /// Tells the observer, if there is one, the state of the current node.
+    #[inline(always)]
+    pub fn show_state(&mut self, machine: &M) {
+        if R::HAS_EXTRAS
+            && let Some(observer) = &mut self.observer
+        {
+            show_state(*observer, self.world.now, self.node, &|| machine.describe());
         }
     }
 

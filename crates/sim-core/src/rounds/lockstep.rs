@@ -11,7 +11,7 @@ use crate::engine::{Loss, OptionalObserver};
 use crate::ids::{NodeId, Tick};
 use crate::network::Network;
 use crate::node::Node;
-use crate::observer::{Event, Happening, Payload};
+use crate::observer::{Event, Happening, Payload, show_state};
 use crate::random::{Purpose, Stream};
 use crate::report::{Report, Totals};
 use crate::scenario::{Scenario, StopSignal};
@@ -106,6 +106,7 @@ impl<P: RoundProcess> Run<'_, '_, P> {
             starts += 1;
             show(&mut self.observer, self.now, node, Happening::Start);
             self.call(mail, node, |process, _, round| process.start(round));
+            self.show_states([node]);
         }
         // Silent links count as events too, as their envelopes would under the synchronizer. A network
         // that is too large for the synchronizer counts its nodes instead.
@@ -126,6 +127,7 @@ impl<P: RoundProcess> Run<'_, '_, P> {
             self.now = arrival;
             mail.deliver(network, self.now, &mut self.totals);
             self.all_receive(mail);
+            self.show_states(network.node_ids());
             self.totals.rounds = Some(self.round);
         }
     }
@@ -172,6 +174,15 @@ impl<P: RoundProcess> Run<'_, '_, P> {
             |round| handler(&mut self.processes[node.index()], inbox, round),
         );
         decided.for_each(|decision| self.decide(node, decision));
+    }
+
+    #[inline(always)]
+    fn show_states(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
+        if let Some(observer) = self.observer.as_deref_mut().filter(|observer| observer.wants_states()) {
+            for node in nodes {
+                show_state(observer, self.now, node, &|| self.processes[node.index()].describe());
+            }
+        }
     }
 
     #[inline(never)]

@@ -42,6 +42,11 @@ pub trait RoundProcess: Sized + 'static {
         let _ = (message, widths);
         None
     }
+
+    /// The node's state in a few words, which the player shows beside it. It changes no result.
+    fn describe(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A round's messages to one node, in the order of their ports.

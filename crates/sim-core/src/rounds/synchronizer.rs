@@ -285,6 +285,10 @@ impl<P: RoundProcess> Machine for Synchronized<P> {
         P::bits(envelope.message.as_ref()?, widths)
     }
 
+    fn describe(&self) -> Option<String> {
+        self.process.describe()
+    }
+
     fn core(&self) -> &P {
         &self.process
     }

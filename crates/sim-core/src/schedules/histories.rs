@@ -45,24 +45,31 @@ pub struct Histories<'a, P: Process> {
     draws: Vec<u64>,
     /// Every message ever sent has a number of its own.
     messages: Vec<P::Message>,
-    names_timers: bool,
+    /// By state, if it is keeping words.
+    descriptions: Vec<Option<String>>,
+    keeps_words: bool,
 }
 
 impl<'a, P: Process> Histories<'a, P> {
     /// The automata of the processes that `make` builds.
     pub fn new(scenario: &'a Scenario<'a>, make: &'a dyn Fn(&Node<'_>) -> P) -> Self {
         let (live, entries, draws, messages) = Default::default();
-        Self { scenario, make, live, entries, draws, messages, names_timers: false }
+        Self { scenario, make, live, entries, draws, messages, descriptions: Vec::new(), keeps_words: false }
     }
 
-    /// Keeps the timers' names, which [`show`](super::show) needs.
-    pub fn naming_timers(self, names_timers: bool) -> Self {
-        Self { names_timers, ..self }
+    /// Keeps the timers' names and the states' descriptions, which [`show`](super::show) needs.
+    pub fn keeping_words(self, keeps_words: bool) -> Self {
+        Self { keeps_words, ..self }
     }
 
     /// The processes, each in the last state that it was brought to.
     pub fn processes(&self) -> impl Iterator<Item = &P> + Clone {
         self.live.iter().map(|live| &live.process)
+    }
+
+    /// In a single run, the description of the state after so many calls of a handler, from 0.
+    pub(super) fn description(&self, call: usize) -> Option<String> {
+        self.descriptions[call].clone()
     }
 
     pub(super) fn message(&self, number: u32) -> &P::Message {
@@ -124,7 +131,7 @@ impl<'a, P: Process> Histories<'a, P> {
             number
         };
         let number_timer = |timer| {
-            if self.names_timers {
+            if self.keeps_words {
                 live.timer_names.push(format!("{timer:?}"));
             }
             live.timers.push(Some(timer));
@@ -158,6 +165,11 @@ impl<P: Process> Automata<P::Decision> for Histories<'_, P> {
             value
         };
         let reaction = self.call(node, input, &mut noting_coins, self.entries.len() as StateId, true);
+        if self.keeps_words {
+            let mut description = None;
+            catch_abort(&mut || description = self.live[node.index()].process.describe());
+            self.descriptions.push(description);
+        }
         let first_draw = self.draws.len();
         self.draws.append(&mut drawn);
         self.entries.push(Entry { before: state, input, draws: first_draw..self.draws.len() });

@@ -5,11 +5,11 @@ use super::histories::Histories;
 use super::play::Run;
 use crate::abort::catch_abort;
 use crate::ids::Tick;
-use crate::observer::{Event, Happening, Observer, Payload};
+use crate::observer::{Event, Happening, Observer, Payload, show_state};
 use crate::process::Process;
 use crate::scenario::Scenario;
 
-/// `histories` must have played `run`, and have been [naming its timers](Histories::naming_timers).
+/// `histories` must have played `run`, and have been [keeping words](Histories::keeping_words).
 pub fn show<P: Process>(
     scenario: &Scenario<'_>,
     histories: &Histories<'_, P>,
@@ -32,7 +32,7 @@ pub fn show<P: Process>(
 
     // An observer that has seen enough aborts.
     catch_abort(&mut || {
-        for happened in run.history.iter().filter(|happened| !happened.step.is_lost) {
+        for (call, happened) in run.history.iter().filter(|happened| !happened.step.is_lost).enumerate() {
             let node = happened.step.lane.handler();
             let mut tell = |happening: Happening<'_, P::Decision>| {
                 observer.observe(&Event { tick: happened.tick, node, happening });
@@ -64,6 +64,7 @@ pub fn show<P: Process>(
                     }
                 }
             }
+            show_state(observer, happened.tick, node, &|| histories.description(call));
         }
     });
 }

@@ -69,6 +69,17 @@ impl Process for ChangRoberts {
         }
     }
 
+    fn describe(&self) -> Option<String> {
+        Some(
+            match self.state {
+                State::Fresh => "not started",
+                State::Started => "has started",
+                State::Retired => "only relays",
+            }
+            .to_owned(),
+        )
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         Some(message.uid(|&uid| uid))
     }

@@ -249,6 +249,18 @@ impl StandingProcess for Raft {
         self.disk = disk;
     }
 
+    fn describe(&self) -> Option<String> {
+        match self.role {
+            Role::Candidate(Ballot::Vote) => Some(format!("{} of {} votes", self.count(true) + 1, self.n)),
+            Role::Candidate(Ballot::PreVote) => {
+                Some(format!("{} of {} pre-votes", self.count(true) + 1, self.n))
+            }
+            Role::Follower | Role::Leader => {
+                Some(self.disk.vote.map_or("no vote".to_owned(), |vote| format!("voted for {vote}")))
+            }
+        }
+    }
+
     fn carried_uid(message: &Message) -> Option<Uid> {
         match message.body {
             Body::Request { candidate, .. } | Body::Reply { candidate, is_granted: true, .. } => {
