@@ -66,6 +66,7 @@ mod config;
 mod graph;
 mod library;
 mod plan;
+mod player;
 mod report;
 mod store;
 mod trial;

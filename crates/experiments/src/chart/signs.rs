@@ -72,6 +72,8 @@ pub fn draw_sign(canvas: &Canvas<'_>, kind: StepKind, (x, y): Point, ink: Colour
         | StepKind::Follow
         | StepKind::Fault
         | StepKind::Outage
+        | StepKind::State
+        | StepKind::SetTimer
         | StepKind::Recovery => {}
     }
 }

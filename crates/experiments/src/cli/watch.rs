@@ -15,6 +15,7 @@ use crate::base::error::{At, Result, refuse};
 use crate::base::text::{inert, write_whole};
 use crate::chart::{self, Diagram, Window};
 use crate::plan::Cell;
+use crate::player::Player;
 use crate::trial::trace::{self, Heartbeats, Listener};
 use crate::trial::{Step, check_fit};
 
@@ -55,6 +56,11 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u64>, Invalid> {
     Ok(range)
 }
 
+fn is_a_page(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm"))
+}
+
 fn trace_record(step: &Step) -> [String; TRACE_COLUMNS.len()] {
     let text = |value: Option<String>| value.unwrap_or_default();
     let traffic = step.traffic().map(|traffic| match traffic {
@@ -85,7 +91,12 @@ impl WatchFlags {
         seed: u64,
         found: Option<&Arrangement>,
     ) -> Result<Option<(TrialResult, TrialNotes)>> {
-        let mut diagram = match &self.diagram {
+        let heartbeats = if self.no_heartbeats { Heartbeats::LeftOut } else { Heartbeats::Shown };
+        if let Some(path) = self.diagram.as_deref().filter(|path| is_a_page(path)) {
+            let page = Player::new(cell, seed, found).within(self.window(), heartbeats)?.page()?;
+            write_whole(path, page.as_bytes(), true).at_path(path)?;
+        }
+        let mut diagram = match self.diagram.as_ref().filter(|path| !is_a_page(path)) {
             Some(path) => Some(DiagramFile::new(path, cell, &self.window())?),
             None => None,
         };
@@ -108,7 +119,6 @@ impl WatchFlags {
         };
         let listener: Option<Listener<'_>> =
             if self.events || writes_files { Some(&mut listen) } else { None };
-        let heartbeats = if self.no_heartbeats { Heartbeats::LeftOut } else { Heartbeats::Shown };
         let (trial, notes, uids) = trace::run_showing(heartbeats, cell, seed, found, listener);
 
         let was_stopped = printed.is_err() && !writes_files;

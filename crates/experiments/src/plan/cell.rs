@@ -12,6 +12,7 @@ use ringleader_algorithms::{Grant, Initiators};
 use crate::base::seed::{Hex, trial_seed};
 use crate::base::text::{shell_word, shortened};
 use crate::config::{Key, Mode, SearchOver};
+use crate::graph::Node;
 
 /// One value for every parameter. Its trials differ only in their seeds.
 #[derive(Clone)]
@@ -40,6 +41,8 @@ pub struct Cell {
     pub(super) values: Vec<Arc<str>>,
     /// The optional keys and the budgets that are not at their defaults.
     pub(super) changed_keys: Vec<Key>,
+    /// The names and places of its nodes, if they come from a graph file.
+    pub nodes: Arc<[Node]>,
     /// Where its graph file was found, if it was read from one.
     pub(super) graph_path: Option<PathBuf>,
 }

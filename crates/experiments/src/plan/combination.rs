@@ -178,6 +178,7 @@ impl<'a> Combination<'a> {
             experiment_seed: self.experiment.seed,
             values,
             changed_keys,
+            nodes: Arc::clone(&self.nodes),
             graph_path: match &draft.network {
                 NetworkSource::File(file) => file.path.clone(),
                 NetworkSource::Generated(_) => None,

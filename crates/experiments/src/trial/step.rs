@@ -25,6 +25,9 @@ pub enum StepKind {
     Fault,
     Outage,
     Recovery,
+    /// These two are told only to the player.
+    State,
+    SetTimer,
 }
 
 spell_words!(StepKind {
@@ -47,12 +50,30 @@ spell_words!(StepKind {
     Fault => ("fault", "the script changes the links, or begins churn"),
     Outage => ("outage", "there is no longer a working leader"),
     Recovery => ("recovery", "is a working leader, which ends an outage"),
+    State => ("state", "describes its state"),
+    SetTimer => ("set-timer", "sets a timer for the tick of `arrival`, or cancels it"),
 });
 
 impl StepKind {
     /// Whether the node sends a message, even one that never arrives.
     pub fn is_sending(self) -> bool {
         matches!(self, Self::Send | Self::Lose)
+    }
+
+    /// Whether it only says what is inside a node.
+    pub fn is_inner(self) -> bool {
+        matches!(self, Self::State | Self::SetTimer)
+    }
+
+    /// Whether a node does this in response to an event, rather than it being the event.
+    pub fn is_response(self) -> bool {
+        use StepKind::*;
+        match self {
+            Send | Lose | Suspect | Decide | Lead | Remark | Term | Vote | Follow | State | SetTimer => true,
+            Start | Receive | Swallow | Discard | Timer | Crash | Restart | Fault | Outage | Recovery => {
+                false
+            }
+        }
     }
 
     /// Whether it happens to the whole network, so that its step's node means nothing.
@@ -67,6 +88,18 @@ pub struct Peer {
     pub node: NodeId,
     /// How the message is counted.
     pub traffic: Traffic,
+}
+
+impl Peer {
+    /// How the message is counted, in a word.
+    pub fn traffic_name(self) -> &'static str {
+        match self.traffic {
+            Traffic::Work => "election",
+            Traffic::Announcement => "announcement",
+            Traffic::Control => "control",
+            unknown => unreachable!("this release of the simulator has no traffic {unknown:?}"),
+        }
+    }
 }
 
 /// One event of a trial.
@@ -86,6 +119,10 @@ pub struct Step {
     pub detail: String,
     /// The status that a standing algorithm's node has after this step, if the step changes it.
     pub status: Option<Status>,
+    /// The leader that a decision names.
+    pub leader: Option<Uid>,
+    /// After a fault, the links that are blocked.
+    pub blocked: Vec<(NodeId, NodeId)>,
 }
 
 impl Step {
@@ -125,6 +162,8 @@ impl Step {
             | StepKind::Restart
             | StepKind::Fault
             | StepKind::Outage
+            | StepKind::State
+            | StepKind::SetTimer
             | StepKind::Recovery => detail.clone(),
         }
     }

@@ -46,6 +46,18 @@ pub fn run_showing(
     if let Some(found) = found {
         instance.arrange(found);
     }
+    let (trial, notes) = narrate(cell, &instance, heartbeats, false, listen);
+    (trial, notes, instance.uids().to_vec())
+}
+
+/// Runs the trial of `instance`. With `tells_inner_steps`, the listener also hears of states and timers.
+pub fn narrate(
+    cell: &Cell,
+    instance: &Instance<'_>,
+    heartbeats: Heartbeats,
+    tells_inner_steps: bool,
+    listen: Option<Listener<'_>>,
+) -> (TrialResult, TrialNotes) {
     let in_rounds = cell.variant.definition.in_rounds;
     let mut narrator = listen.map(|listen| Narrator {
         uids: instance.uids(),
@@ -53,17 +65,18 @@ pub fn run_showing(
         in_rounds,
         is_standing: cell.setting.standing.is_some(),
         heartbeats,
+        tells_inner_steps,
         in_flight: HashMap::new(),
         held: Vec::new(),
         listen,
         is_stopped: false,
     });
     let observer = narrator.as_mut().map(|narrator| narrator as _);
-    let (trial, notes) = cell.variant.runner().run(&instance, observer);
+    let (trial, notes) = cell.variant.runner().run(instance, observer);
     if let Some(narrator) = &mut narrator {
         narrator.flush();
     }
-    (trial, notes, instance.uids().to_vec())
+    (trial, notes)
 }
 
 /// The observer that makes the steps, and passes them to the listener.
@@ -74,6 +87,7 @@ struct Narrator<'a, 'l> {
     in_rounds: bool,
     is_standing: bool,
     heartbeats: Heartbeats,
+    tells_inner_steps: bool,
     /// The senders of the messages on their way, by tick of arrival and receiver, oldest first.
     in_flight: HashMap<(Tick, NodeId), VecDeque<Peer>>,
     /// The current event, and what the node has done in response. They are held back, because only the
@@ -97,9 +111,12 @@ impl Narrator<'_, '_> {
             let is_control = |step: &Step| step.traffic() == Some(Traffic::Control);
             // A heartbeat that changes something is still told, since it explains the change.
             let is_routine = self.held.split_first().is_some_and(|(event, response)| {
-                (is_control(event) || event.kind == StepKind::Timer) && response.iter().all(is_control)
+                (is_control(event) || event.kind == StepKind::Timer)
+                    && response.iter().all(|step| is_control(step) || step.kind.is_inner())
             });
-            self.held.retain(|step| !is_routine && !(is_control(step) && step.kind.is_sending()));
+            self.held.retain(|step| {
+                step.kind.is_inner() || !(is_routine || (is_control(step) && step.kind.is_sending()))
+            });
         }
         for step in self.held.drain(..) {
             if (self.listen)(&step).is_break() {
@@ -152,10 +169,14 @@ impl Narrator<'_, '_> {
                     Some(_) => StepKind::Decide,
                     None => StepKind::Suspect,
                 };
-                bare_step(kind, format!("{decision:?}"))
+                Step {
+                    leader: decision_in(decision).map(Decision::leader),
+                    ..bare_step(kind, format!("{decision:?}"))
+                }
             }
             Happening::Crash => bare_step(StepKind::Crash, String::new()),
             Happening::Remark(words) => bare_step(StepKind::Remark, (*words).to_owned()),
+            Happening::State(words) => bare_step(StepKind::State, (*words).to_owned()),
             unknown => unreachable!("this release of the simulator has no event {unknown:?}"),
         };
         self.hold(step);
@@ -174,26 +195,19 @@ impl Narrator<'_, '_> {
             carried_uid: None,
             detail,
             status: None,
+            leader: None,
+            blocked: Vec::new(),
         }
     }
 
     fn hold(&mut self, step: Step) {
-        if self.in_rounds || !is_response(step.kind) {
+        if self.in_rounds || !step.kind.is_response() {
             self.flush();
         }
         // A node's status is asked for after its handler, but it changed before the handler sent anything.
         let first_send =
             self.held.iter().position(|held| held.kind.is_sending()).filter(|_| step.status.is_some());
         self.held.insert(first_send.unwrap_or(self.held.len()), step);
-    }
-}
-
-/// Whether a node does this in response to an event, rather than it being the event.
-fn is_response(kind: StepKind) -> bool {
-    use StepKind::*;
-    match kind {
-        Send | Lose | Suspect | Decide | Lead | Remark | Term | Vote | Follow => true,
-        Start | Receive | Swallow | Discard | Timer | Crash | Restart | Fault | Outage | Recovery => false,
     }
 }
 
@@ -207,12 +221,20 @@ fn is_swallowed(event: &Step, response: &[Step]) -> bool {
 }
 
 impl Observer<Decision> for Narrator<'_, '_> {
+    fn wants_states(&self) -> bool {
+        self.tells_inner_steps
+    }
+
     fn observe(&mut self, event: &Event<'_, Decision>) {
         self.note(event, |&decision| Some(decision));
     }
 }
 
 impl Observer<Belief> for Narrator<'_, '_> {
+    fn wants_states(&self) -> bool {
+        self.tells_inner_steps
+    }
+
     fn observe(&mut self, event: &Event<'_, Belief>) {
         let when_and_where = (event.tick, event.node);
         let mut is_start_timer = false;
@@ -238,11 +260,21 @@ impl Observer<Belief> for Narrator<'_, '_> {
 }
 
 impl Observer<News> for Narrator<'_, '_> {
+    fn wants_states(&self) -> bool {
+        self.tells_inner_steps
+    }
+
     fn observe(&mut self, event: &Event<'_, News>) {
         let Happening::Decide(news) = event.happening else { return self.note(event, |_| None) };
         let bare_step = self.bare_steps(event.tick, event.node);
         for (kind, words, status) in news::steps(news, self.uids[event.node.index()]) {
-            self.hold(Step { status, ..bare_step(kind, words) });
+            let blocked = if let News::Fault(_, blocked) = news { blocked.clone() } else { Vec::new() };
+            self.hold(Step { status, blocked, ..bare_step(kind, words) });
+        }
+        if let News::Timer(name, due) = news
+            && self.tells_inner_steps
+        {
+            self.hold(Step { arrival: *due, ..bare_step(StepKind::SetTimer, name.clone()) });
         }
     }
 }
