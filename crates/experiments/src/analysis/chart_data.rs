@@ -1,10 +1,13 @@
 //! Gathers what one chart draws of one cell.
 
+use itertools::Itertools;
+use ringleader_algorithms::{Formula, Measure};
+
 use super::expression::ExpressionTally;
 use super::sample::{Coverage, Estimate, Statistics};
-use super::theory::CellTheory;
+use super::theory::{CellTheory, column_of};
 use crate::base::expression::{Quantile, Quantity};
-use crate::config::{PlotKind, Theory};
+use crate::config::PlotKind;
 use crate::plan::{Cell, ChartPlan, Columns};
 
 /// Two means that differ by less than this share differ only by rounding.
@@ -20,6 +23,10 @@ pub struct ChartData {
     pub values: Vec<(f64, f64)>,
     /// For a histogram, the values of x with the weights that theory gives them.
     pub distribution: Vec<(f64, f64)>,
+    /// The formulas behind the theory, in words: one text for each y, or one for the distribution.
+    pub formulas: Vec<String>,
+    /// The value of each of the plot's own curves of theory.
+    pub given_theories: Vec<Option<f64>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +35,7 @@ pub struct YValue {
     pub measured: Option<Estimate>,
     /// That quantile, if there were values but too few to support it.
     pub unsupported: Option<Quantile>,
+    /// The mean that the algorithm's formulas give.
     pub theory: Option<f64>,
 }
 
@@ -45,15 +53,21 @@ impl CellSummary<'_> {
     fn measured_mean(&self, column: usize) -> Option<f64> {
         Some(self.statistics[column].as_ref()?.estimate.mean)
     }
+
+    fn formula(&self, column: usize) -> Option<&Formula> {
+        Some(self.theory.prediction(column, self.statistics[column].as_ref()?.count)?.1)
+    }
 }
 
 pub struct ChartTally<'p> {
     x: ExpressionTally<'p>,
     /// Each with its quantile, unless its mean is drawn. Empty for a histogram or a cdf.
     ys: Vec<(ExpressionTally<'p>, Option<Quantile>)>,
-    /// The curve of theory, if the plot gives one as an expression.
-    given_theory: Option<ExpressionTally<'p>>,
-    /// Whether the theory comes from the algorithm's formulas instead.
+    /// The curves of theory that the plot gives as expressions.
+    given_theories: Vec<ExpressionTally<'p>>,
+    /// For each y, the columns whose formulas may give its theory.
+    y_columns: Vec<FormulaColumns>,
+    /// Whether the algorithm's formulas are drawn.
     uses_formulas: bool,
 }
 
@@ -71,11 +85,13 @@ impl<'p> ChartTally<'p> {
             }
             PlotKind::Histogram | PlotKind::Cdf => (tally(&plot.x).keeping_values(), Vec::new()),
         };
-        let given_theory = match &plot.theory {
-            Theory::Given(expression) => Some(tally(expression)),
-            Theory::Formulas | Theory::Hidden => None,
-        };
-        Self { x, ys, given_theory, uses_formulas: matches!(plot.theory, Theory::Formulas) }
+        Self {
+            x,
+            ys,
+            given_theories: plot.theory.given.iter().map(|given| tally(&given.expression)).collect(),
+            y_columns: plot.quantities.iter().map(|y| FormulaColumns::new(y, columns)).collect(),
+            uses_formulas: plot.theory.uses_formulas,
+        }
     }
 
     pub fn add(&mut self, measures: &[Option<u64>], failed: bool, weight: u64) {
@@ -83,13 +99,13 @@ impl<'p> ChartTally<'p> {
         for (y, _) in &mut self.ys {
             y.add(measures, failed, weight);
         }
-        if let Some(theory) = &mut self.given_theory {
+        for theory in &mut self.given_theories {
             theory.add(measures, failed, weight);
         }
     }
 
     pub fn finish(mut self, cell: &CellSummary<'_>) -> ChartData {
-        let given_theory = self.given_theory.and_then(|theory| theory.mean());
+        let given_theories = self.given_theories.iter().map(|theory| theory.mean()).collect();
         let mut ys = Vec::new();
         for (y, quantile) in &mut self.ys {
             if let Some(quantile) = *quantile {
@@ -97,24 +113,60 @@ impl<'p> ChartTally<'p> {
                 let found = y.take_quantile(quantile, cell.coverage);
                 let measured = found.map(|found| Estimate { mean: found.value, interval: found.interval });
                 let unsupported = (measured.is_none() && y.moments.count > 0).then_some(quantile);
-                ys.push(YValue { measured, unsupported, theory: given_theory });
+                ys.push(YValue { measured, unsupported, theory: None });
                 continue;
             }
             let measured = y.estimate(cell.coverage);
             let theory = match measured {
                 Some(measured) if self.uses_formulas => predicted_mean(y, measured.mean, cell),
-                Some(_) | None => given_theory,
+                Some(_) | None => None,
             };
             ys.push(YValue { measured, unsupported: None, theory });
         }
 
         let values = self.x.take_values();
-        let distribution = if self.uses_formulas && !values.is_empty() {
-            predicted_distribution(&mut self.x, cell.theory)
+        let (distribution, formulas) = if self.uses_formulas && !values.is_empty() {
+            let (distribution, text) = predicted_distribution(&mut self.x, cell.theory);
+            (distribution, vec![text])
         } else {
-            Vec::new()
+            (Vec::new(), self.y_columns.iter().map(|columns| columns.wording(cell)).collect())
         };
-        ChartData { x: self.x.mean(), ys, values, distribution }
+        ChartData { x: self.x.mean(), ys, values, distribution, formulas, given_theories }
+    }
+}
+
+/// The columns that one y reads.
+struct FormulaColumns {
+    /// Each, with the columns that add up to it if it has no formula of its own.
+    read: Vec<(usize, Vec<usize>)>,
+    /// Whether y is one column as it stands.
+    is_plain: bool,
+}
+
+impl FormulaColumns {
+    fn new(y: &Quantity, columns: &Columns) -> Self {
+        let total = column_of(columns, Measure::Messages);
+        let parts =
+            [Measure::ElectionMessages, Measure::AnnouncementMessages].map(|part| column_of(columns, part));
+        let with_parts = |column| (column, if column == total { parts.to_vec() } else { Vec::new() });
+        let read = y.expression.names().iter().filter_map(|name| columns.position(name)).map(with_parts);
+        Self { read: read.collect(), is_plain: y.expression.as_name().is_some() }
+    }
+
+    /// The texts of their formulas. Each says what it measures, unless that is y itself.
+    fn wording(&self, cell: &CellSummary<'_>) -> String {
+        let mut formulas = Vec::new();
+        for (column, parts) in &self.read {
+            match cell.formula(*column) {
+                Some(formula) if self.is_plain => return formula.text().to_owned(),
+                Some(formula) => formulas.push(formula),
+                None => formulas.extend(parts.iter().filter_map(|&part| cell.formula(part))),
+            }
+        }
+        let equation = |formula: &Formula| {
+            format!("{} = {}", formula.measure().column().replace('_', " "), formula.text())
+        };
+        formulas.into_iter().map(equation).join("; ")
     }
 }
 
@@ -144,16 +196,19 @@ fn predicted_mean(y: &mut ExpressionTally<'_>, measured_mean: f64, cell: &CellSu
     reads_a_formula.then_some(predicted)
 }
 
-/// The distribution of `x`, if it reads only a measure whose distribution a formula gives.
-fn predicted_distribution(x: &mut ExpressionTally<'_>, theory: &CellTheory<'_>) -> Vec<(f64, f64)> {
+/// The distribution of `x`, if it reads only a measure whose distribution a formula gives, and
+/// that formula's text.
+fn predicted_distribution(x: &mut ExpressionTally<'_>, theory: &CellTheory<'_>) -> (Vec<(f64, f64)>, String) {
+    let mut text = "";
     let mut weighted_values = Vec::new();
     for distribution in theory.distributions() {
         for (value, weight) in distribution.weights {
             let only_this_measure = |column| (column == distribution.tally.column).then_some(value as f64);
             if let Some(x_value) = x.evaluate(only_this_measure, false) {
                 weighted_values.push((x_value, weight));
+                text = distribution.tally.formula.text();
             }
         }
     }
-    weighted_values
+    (weighted_values, text.to_owned())
 }

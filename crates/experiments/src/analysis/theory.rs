@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use ringleader_algorithms::internal::Relation;
-use ringleader_algorithms::{Case, Measure};
+use ringleader_algorithms::{Case, Formula, Measure};
 
 use super::check::{Check, CheckKind, Verdict};
 use super::enumeration::CostDistribution;
@@ -96,11 +96,15 @@ impl<'p> CellTheory<'p> {
         means
     }
 
-    /// A formula predicts a column's mean only if it applied to all of the column's `trials`.
     fn predicted_mean(&self, column: usize, trials: u64) -> Option<f64> {
+        self.prediction(column, trials).map(|(mean, _)| mean)
+    }
+
+    /// A column's mean, and the formula that predicts it. That must have applied to all of the `trials`.
+    pub fn prediction(&self, column: usize, trials: u64) -> Option<(f64, &Formula)> {
         let predicted_by = |relation| {
             let tally = self.formulas_for(column, relation).find(|tally| tally.trials == trials)?;
-            tally.mean_prediction()
+            Some((tally.mean_prediction()?, tally.formula))
         };
         let exact = predicted_by(Relation::Exactly);
         if exact.is_some() || self.is_search() { exact } else { predicted_by(Relation::Mean) }

@@ -9,6 +9,7 @@ use crate::analysis::{CHECKS, COMPARISONS, SUMMARY, checks_table, comparisons_ta
 use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::base::text::{self, counted, shortened};
+use crate::chart::PictureFormat;
 use crate::plan::Plan;
 use crate::report::{REPORT, counterexamples};
 use crate::store::{Folder, MANIFEST, Manifest, SOURCE, Stored, Table, row_tables, table_names};
@@ -100,7 +101,7 @@ pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
     let pictures =
         plan.charts.iter().map(|chart| chart.name.clone()).chain(counterexamples::possible_names(plan));
     let charts = pictures
-        .flat_map(|name| ["png", "svg"].map(|ending| format!("{name}.{ending}")))
+        .flat_map(|name| PictureFormat::ALL.map(|format| format!("{name}.{}", format.ending())))
         .chain([REPORT.into()]);
     let derived = analysis_tables(plan).into_iter().map(|(name, _)| name);
     let fixed = table_names(plan).into_iter().chain([SOURCE]).chain(derived).map(String::from);

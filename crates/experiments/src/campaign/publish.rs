@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::guard;
 use crate::analysis::{self, Analyst, CHECKS, COMPARISONS, Findings, SUMMARY};
 use crate::base::error::Result;
-use crate::chart;
+use crate::chart::{self, PictureFormat};
 use crate::plan::Plan;
 use crate::report::{self, REPORT, TableFormat};
 use crate::store::{Folder, MANIFEST, Manifest, Staging, Stored, Verdicts, to_csv};
@@ -83,10 +83,14 @@ fn stage_charts_and_report(
     let counterexamples = report::counterexamples::smallest(plan, findings);
     let mut pictures = Vec::from_iter(plan.charts.iter().map(|chart| &chart.name).zip(&svgs));
     pictures.extend(counterexamples.iter().filter_map(|found| Some((&found.name, found.diagram.as_ref()?))));
-    let pngs: Vec<Vec<u8>> = pictures.par_iter().map(|(_, svg)| chart::png(svg)).collect::<Result<_>>()?;
-    for ((name, svg), png) in pictures.into_iter().zip(pngs) {
-        staging.write(&format!("{name}.png"), png)?;
-        staging.write(&format!("{name}.svg"), svg)?;
+    let files: Vec<(String, Vec<u8>)> = pictures
+        .par_iter()
+        .flat_map_iter(|&(name, svg)| {
+            PictureFormat::ALL.map(|format| Ok((format!("{name}.{}", format.ending()), format.encode(svg)?)))
+        })
+        .collect::<Result<_>>()?;
+    for (name, bytes) in files {
+        staging.write(&name, bytes)?;
     }
     staging.write(REPORT, report::page(plan, findings, &svgs, &counterexamples, program))
 }

@@ -10,6 +10,8 @@ use crate::config::Scale;
 const LOG_SPAN: f64 = 16.0;
 /// The share of a logarithmic axis that is set aside for zeros, if there are any.
 const ZERO_BAND: f64 = 0.12;
+/// A value this near an end of an axis is on it.
+const ROUNDING: f64 = 1e-9;
 const MOST_TICKS: usize = 9;
 /// Whole numbers below this are written out.
 const WRITTEN_OUT_BELOW: f64 = 2e6;
@@ -18,9 +20,29 @@ const MARGIN: f64 = 0.04;
 /// The choices of ticks within each decade of a logarithmic axis, densest first.
 const DIGITS_IN_A_DECADE: &[&[f64]] = &[&[1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0], &[1.0, 2.0, 5.0], &[1.0, 3.0]];
 
+/// How far beyond its ends a value can fall on an axis whose range the user has set, in its lengths.
+const FARTHEST: f64 = 200.0;
+
+/// Which values get ticks.
+#[derive(Clone, Copy, Debug)]
+enum Spacing {
+    Names,
+    /// Multiples of 1, 2 or 5 times a power of ten, to suit values that span `extent`.
+    Even {
+        extent: f64,
+        whole: bool,
+    },
+    Decades,
+    PowersOfTwo {
+        first_exponent: i32,
+    },
+}
+
 #[derive(Clone, Debug)]
 pub struct Axis {
-    is_log: bool,
+    spacing: Spacing,
+    /// Whether the user has set its ends, so that values may lie beyond them.
+    pub is_fixed: bool,
     has_zero_band: bool,
     /// The ends, as logarithms on a logarithmic axis.
     low: f64,
@@ -70,6 +92,21 @@ fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     values.filter(|x| x.is_finite()).minmax_by(f64::total_cmp).into_option()
 }
 
+/// The multiples within the range of a round step that is at least `least_step`.
+fn even_ticks((low, high): (f64, f64), least_step: f64, whole: bool) -> Vec<f64> {
+    let decade = libm::exp10(libm::log10(least_step).floor());
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|digit| digit * decade)
+        .find(|&step| step >= least_step)
+        .unwrap_or(10.0 * decade);
+    let step = if whole { step.max(1.0) } else { step };
+    let first_multiple = (low / step - ROUNDING).ceil();
+    // Adding 0.0 turns −0 into 0.
+    let ticks = (0..=MOST_TICKS).map(|i| (first_multiple + i as f64) * step + 0.0);
+    ticks.filter(|&x| x <= high + ROUNDING * step).collect()
+}
+
 impl Axis {
     /// An axis that shows all `values`. A linear one reaches 0 if that is near, or `from_zero`.
     pub fn new(values: &[f64], scale: Scale, from_zero: bool) -> Self {
@@ -96,7 +133,14 @@ impl Axis {
     /// An axis with these names at 0, 1, 2 and so on.
     pub fn of_names(names: &[String]) -> Self {
         let ticks = names.iter().enumerate().map(|(i, name)| (i as f64, name.clone())).collect();
-        Self { is_log: false, has_zero_band: false, low: -0.5, high: names.len().max(1) as f64 - 0.5, ticks }
+        Self {
+            spacing: Spacing::Names,
+            is_fixed: false,
+            has_zero_band: false,
+            low: -0.5,
+            high: names.len().max(1) as f64 - 0.5,
+            ticks,
+        }
     }
 
     /// An axis with ticks at multiples of 1, 2 or 5 times a power of ten; with `whole`, at integers only.
@@ -110,26 +154,8 @@ impl Axis {
         } else {
             ((2.0 * most).min(0.0), (2.0 * most).max(0.0))
         };
-        let least_step = (most - least) / (MOST_TICKS - 1) as f64;
-        let decade = libm::exp10(libm::log10(least_step).floor());
-        let step = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|digit| digit * decade)
-            .find(|&step| step >= least_step)
-            .unwrap_or(10.0 * decade);
-        let step = if whole { step.max(1.0) } else { step };
         let margin = MARGIN * (most - least);
-        let (low, high) = (least - margin, most + margin);
-        let first_multiple = (low / step).ceil();
-        // Adding 0.0 turns −0 into 0.
-        let ticks = (0..=MOST_TICKS).map(|i| (first_multiple + i as f64) * step + 0.0).filter(|&x| x <= high);
-        Self {
-            is_log: false,
-            has_zero_band: false,
-            low,
-            high,
-            ticks: ticks.map(|x| (x, label(x, false))).collect(),
-        }
+        Self::marked(Spacing::Even { extent: most - least, whole }, least - margin, most + margin, false)
     }
 
     fn logarithmic(least: f64, most: f64, has_zero_band: bool, in_powers_of_two: bool) -> Self {
@@ -137,9 +163,80 @@ impl Axis {
         let widening = (libm::log(3.0) - libm::log(most / least)).max(0.0) / 2.0;
         let margin = widening + MARGIN * (libm::log(most) - libm::log(least));
         let (low, high) = (libm::log(least) - margin, libm::log(most) + margin);
+        let spacing = if in_powers_of_two {
+            Spacing::PowersOfTwo { first_exponent: libm::log2(least) as i32 }
+        } else {
+            Spacing::Decades
+        };
+        Self::marked(spacing, low, high, has_zero_band)
+    }
 
+    fn marked(spacing: Spacing, low: f64, high: f64, has_zero_band: bool) -> Self {
+        let mut axis = Self { spacing, is_fixed: false, has_zero_band, low, high, ticks: Vec::new() };
+        axis.ticks = axis.ticks_up_to(MOST_TICKS);
+        axis
+    }
+
+    /// The same axis with exactly these ends, if there are any. It turns linear if they reach 0.
+    pub fn within(self, range: Option<(f64, f64)>, scale: Scale) -> Self {
+        let Some((low, high)) = range else { return self };
+        let axis = if low > 0.0 && (self.is_log() || scale == Scale::Log) {
+            let spacing = if self.is_log() { self.spacing } else { Spacing::Decades };
+            Self::marked(spacing, libm::log(low), libm::log(high), false)
+        } else {
+            Self::marked(Spacing::Even { extent: high - low, whole: false }, low, high, false)
+        };
+        Self { is_fixed: true, ..axis }
+    }
+
+    /// The same axis with few enough ticks for its `length`, where a label needs `room` along it.
+    pub fn thinned(&self, length: f64, room: impl Fn(&str) -> f64) -> Self {
+        let has_room = |((a, first), (b, second)): (&(f64, String), &(f64, String))| {
+            (self.place(*b) - self.place(*a)) * length >= (room(first) + room(second)) / 2.0
+        };
+        let mut ticks = self.ticks.clone();
+        for fewer in (2..MOST_TICKS).rev().map(|most| self.ticks_up_to(most)) {
+            if ticks.iter().tuple_windows().all(has_room) || fewer.len() < 2 {
+                break;
+            }
+            ticks = fewer;
+        }
+        Self { ticks, ..*self }
+    }
+
+    /// About `most` ticks, or fewer.
+    fn ticks_up_to(&self, most: usize) -> Vec<(f64, String)> {
+        let mut values = match self.spacing {
+            Spacing::Names => return self.ticks.clone(),
+            Spacing::Even { extent, whole } => {
+                even_ticks((self.low, self.high), extent / (most - 1) as f64, whole)
+            }
+            Spacing::Decades => self.log_ticks(10.0, DIGITS_IN_A_DECADE, 0, most),
+            Spacing::PowersOfTwo { first_exponent } => self.log_ticks(2.0, &[], first_exponent, most + 1),
+        };
+        // A narrow range may hold no round powers.
+        if self.is_log() && values.len() < 2 {
+            let (low, high) = (libm::exp(self.low), libm::exp(self.high));
+            if high < 10.0 * low {
+                values = even_ticks((low, high), (high - low) / (most - 1) as f64, false);
+            }
+        }
+        let as_powers = self.is_log() && values.last().is_some_and(|&largest| largest >= WRITTEN_OUT_BELOW);
+        if self.has_zero_band {
+            values.insert(0, 0.0);
+        }
+        values.into_iter().map(|x| (x, label(x, as_powers))).collect()
+    }
+
+    fn log_ticks(
+        &self,
+        base: f64,
+        digit_sets: &[&[f64]],
+        first_exponent: i32,
+        most_ticks: usize,
+    ) -> Vec<f64> {
+        let (low, high) = (self.low - ROUNDING, self.high + ROUNDING);
         // The values digit × base^exponent within the range, for every `stride`-th exponent.
-        let first_exponent = if in_powers_of_two { libm::log2(least) as i32 } else { 0 };
         let ticks_at = |base: f64, digits: &[f64], stride: i32| {
             let lowest = (low / libm::log(base)).floor() as i32;
             let highest = (high / libm::log(base)).ceil() as i32;
@@ -152,25 +249,19 @@ impl Axis {
         };
 
         // Take the densest ticks that are few enough: several to a decade, or else ever fewer powers.
-        let (base, digit_sets, most_ticks) = if in_powers_of_two {
-            (2.0, &[][..], MOST_TICKS + 1)
-        } else {
-            (10.0, DIGITS_IN_A_DECADE, MOST_TICKS)
-        };
         let dense = digit_sets.iter().map(|digits| ticks_at(base, digits, 1));
         let sparse = (1..).map(|stride| ticks_at(base, &[1.0], stride));
-        let mut values = dense.chain(sparse).find(|ticks| ticks.len() <= most_ticks).unwrap_or_default();
-
-        let as_powers = values.last().is_some_and(|&largest| largest >= WRITTEN_OUT_BELOW);
-        if has_zero_band {
-            values.insert(0, 0.0);
-        }
-        let ticks = values.into_iter().map(|x| (x, label(x, as_powers))).collect();
-        Self { is_log: true, has_zero_band, low, high, ticks }
+        dense.chain(sparse).find(|ticks| ticks.len() <= most_ticks).unwrap_or_default()
     }
 
     pub fn is_log(&self) -> bool {
-        self.is_log
+        matches!(self.spacing, Spacing::Decades | Spacing::PowersOfTwo { .. })
+    }
+
+    /// Whether `value` is within the range that the user has set, if any.
+    pub fn shows(&self, value: f64) -> bool {
+        !self.is_fixed
+            || (!self.sets_apart(value) && (-ROUNDING..=1.0 + ROUNDING).contains(&self.place(value)))
     }
 
     /// Where the axis is broken between 0 and the rest, from 0 to 1.
@@ -180,16 +271,18 @@ impl Axis {
 
     /// Whether `value` lies apart from the rest, beyond that break.
     pub fn sets_apart(&self, value: f64) -> bool {
-        self.is_log && value <= 0.0
+        self.is_log() && value <= 0.0
     }
 
-    /// Where `value` falls, from 0 to 1. One outside the range falls on its end.
+    /// Where `value` falls, from 0 to 1. One outside the range falls on its end, unless the user
+    /// has set that.
     pub fn place(&self, value: f64) -> f64 {
         if self.sets_apart(value) {
             return if self.has_zero_band { MARGIN } else { 0.0 };
         }
-        let position = if self.is_log { libm::log(value) } else { value };
-        let share = ((position - self.low) / (self.high - self.low)).clamp(0.0, 1.0);
+        let position = if self.is_log() { libm::log(value) } else { value };
+        let beyond = if self.is_fixed { FARTHEST } else { 0.0 };
+        let share = ((position - self.low) / (self.high - self.low)).clamp(-beyond, 1.0 + beyond);
         if self.has_zero_band { ZERO_BAND + share * (1.0 - ZERO_BAND) } else { share }
     }
 }
@@ -222,6 +315,15 @@ mod tests {
                 "{values:?} {scale}"
             );
         }
+    }
+
+    #[test]
+    fn a_short_axis_has_fewer_ticks_and_a_set_range_has_its_ends() {
+        let values = |axis: Axis| axis.ticks.iter().map(|tick| tick.0).collect_vec();
+        let axis = Axis::linear(0.0, 7.0, false).within(Some((0.0, 100.0)), Scale::Auto);
+        assert!(axis.shows(100.0) && !axis.shows(101.0));
+        assert_eq!(values(axis.thinned(100.0, |_| 40.0)), [0.0, 50.0, 100.0]);
+        assert!(values(axis.within(Some((110.0, 140.0)), Scale::Log)).len() > 1);
     }
 
     #[test]

@@ -1,23 +1,26 @@
-//! Lines, shapes and text on an SVG, in pixels of the finished picture.
+//! Lines, shapes and text on an SVG, in the units of its page.
+//!
+//! Letters are drawn as outlines, each defined once, so that no viewer's fonts change the picture. The
+//! words are there as well, as invisible text, for those who search or copy them.
 
-use std::sync::Once;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
-use plotters::backend::SVGBackend;
-use plotters::coord::Shift;
-use plotters::prelude::{Color, DrawingArea, IntoDrawingArea, PathElement, Polygon, Text};
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-use plotters::style::{FontDesc, FontFamily, FontStyle, FontTransform, register_font};
+use html_escape::encode_text as escape;
+use itertools::Itertools;
 
+use super::font::{self, EM};
+use super::page::Page;
 use super::palette::{Colour, PAPER, Shape};
 
 pub type Point = (f64, f64);
+/// The lengths of dashes and gaps in turn. Empty for a solid line.
+pub type Dash = &'static [f64];
 
-/// plotters rounds coordinates to integers, so it draws this much larger.
-const ZOOM: f64 = 4.0;
-/// The later fonts are for viewers that lack the first. They are about as wide.
-const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
-/// plotters writes a font of size s into an SVG as s / 1.24.
-const SIZE_FACTOR: f64 = 1.24;
+/// The class of the invisible text.
+pub const WORDS: &str = "words";
+/// How far a line's middle lies above its baseline, against the font's size.
+const HALF_X_HEIGHT: f64 = 0.3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Anchor {
@@ -28,12 +31,6 @@ pub enum Anchor {
     Upright,
 }
 
-fn font(size: f64) -> FontDesc<'static> {
-    static REGISTERED: Once = Once::new();
-    REGISTERED.call_once(|| assert!(register_font(FONT, FontStyle::Normal, dejavu::sans::regular()).is_ok()));
-    FontDesc::new(FontFamily::Name(FONT), size * ZOOM * SIZE_FACTOR, FontStyle::Normal)
-}
-
 /// XML has no way to hold most control characters.
 fn printable(text: &str) -> String {
     text.chars()
@@ -41,18 +38,20 @@ fn printable(text: &str) -> String {
         .collect()
 }
 
-/// The width of `text`, or a little more.
 pub fn width(text: &str, size: f64) -> f64 {
-    font(size).box_size(&printable(text)).map_or(0.0, |(width, _)| f64::from(width) / ZOOM)
+    font::set(&printable(text)).1 * size / EM
 }
 
-/// `text` in at most `most` lines that are no wider than `room`.
+/// `text` in at most `most` lines that are no wider than `room`. An empty text has none.
 pub fn wrapped(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     const MOST_CHARACTERS: usize = 400;
+    if text.is_empty() {
+        return Vec::new();
+    }
     let text = crate::base::text::shortened(text, MOST_CHARACTERS);
-    // textwrap counts characters, not pixels. So guess how many fit, and go down until all lines do.
-    let fitting = text.chars().count() as f64 * room / width(&text, size).max(1.0);
-    let guess = fitting.min(MOST_CHARACTERS as f64) as usize + 1;
+    // textwrap counts columns, not units. So guess how many fit, and go down until all lines do.
+    let fitting = textwrap::core::display_width(&text) as f64 * room / width(&text, size).max(1.0);
+    let guess = fitting.min(2.0 * MOST_CHARACTERS as f64) as usize + 1;
     let wrap_at = |columns| Vec::from_iter(textwrap::wrap(&text, columns).into_iter().map(String::from));
     let all_fit = |lines: &Vec<String>| lines.iter().all(|line| width(line, size) <= room);
     let mut lines = (1..=guess).rev().map(wrap_at).find(all_fit).unwrap_or_default();
@@ -64,58 +63,92 @@ pub fn wrapped(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     lines
 }
 
-pub struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
-
-fn zoomed((x, y): Point) -> (i32, i32) {
-    ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32)
+#[derive(Default)]
+pub struct Canvas {
+    marks: RefCell<String>,
+    words: RefCell<String>,
+    /// The outline of each glyph that is used.
+    glyphs: RefCell<BTreeMap<u16, String>>,
 }
 
-/// Draws a picture of this size, and returns its SVG.
-pub fn picture((width, height): Point, draw: impl FnOnce(&Canvas<'_>)) -> String {
-    let mut svg = String::new();
-    let (width, height) = (width.ceil(), height.ceil());
-    let size = ((width * ZOOM) as u32, (height * ZOOM) as u32);
-    {
-        let canvas = Canvas(SVGBackend::with_string(&mut svg, size).into_drawing_area());
-        canvas.rectangle((0.0, 0.0), (width, height), PAPER, 1.0);
-        draw(&canvas);
+/// To a hundredth, which keeps the file short. Adding 0.0 turns −0 into 0.
+fn short(x: f64) -> f64 {
+    (x * 100.0).round() / 100.0 + 0.0
+}
+
+fn listed(points: impl IntoIterator<Item = Point>) -> String {
+    points.into_iter().map(|(x, y)| format!("{},{}", short(x), short(y))).join(" ")
+}
+
+/// Draws a picture as wide as the page, and returns its SVG. It is as high as the page too, unless
+/// `needed_height` is more.
+pub fn picture(page: &Page, needed_height: f64, draw: impl FnOnce(&Canvas)) -> String {
+    let height = page.height.map_or(needed_height.ceil(), |height| height.max(needed_height));
+    let canvas = Canvas::default();
+    canvas.rectangle((0.0, 0.0), (page.width, height), PAPER, 1.0);
+    draw(&canvas);
+
+    let [shown_width, shown_height] = [page.width, height].map(|side| short(side * page.pixels_in_a_unit));
+    let (width, height) = (short(page.width), short(height));
+    let (marks, words) = (canvas.marks.take(), canvas.words.take());
+    let glyphs = canvas.glyphs.take().into_iter().filter(|(_, outline)| !outline.is_empty());
+    let glyphs = glyphs.map(|(id, outline)| format!("<path id=\"g{id}\" d=\"{outline}\"/>\n")).join("");
+    format!(
+        r#"<svg width="{shown_width}" height="{shown_height}" viewBox="0 0 {width} {height}" stroke-linejoin="round" font-family="DejaVu Sans, Verdana, sans-serif" xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink">
+<defs>
+{glyphs}</defs>
+{marks}<g class="{WORDS}" fill-opacity="0">
+{words}</g>
+</svg>
+"#
+    )
+}
+
+impl Canvas {
+    fn add(&self, element: &str) {
+        self.marks.borrow_mut().extend([element, "\n"]);
     }
-    // The view box keeps the zoomed size, while the picture is shown at its true one.
-    let shown = format!("width=\"{width}\" height=\"{height}\" stroke-linejoin=\"round\"");
-    svg.replacen(&format!("width=\"{}\" height=\"{}\"", size.0, size.1), &shown, 1)
-}
 
-impl Canvas<'_> {
-    fn expect_drawn<E: std::fmt::Debug>(result: Result<(), E>) {
-        result.expect("drawing into a string cannot fail");
+    /// Cuts off all that `draw` puts outside a rectangle.
+    pub fn clipped(&self, (left, top): Point, (right, bottom): Point, draw: impl FnOnce()) {
+        // The name tells the rectangle, so that pictures that share a web page cannot mix theirs up.
+        let id = format!("clip-{left:.0}-{top:.0}-{right:.0}-{bottom:.0}");
+        let corners = listed([(left, top), (right, top), (right, bottom), (left, bottom)]);
+        self.add(&format!(r#"<clipPath id="{id}"><polygon points="{corners}"/></clipPath>"#));
+        self.add(&format!(r#"<g clip-path="url(#{id})">"#));
+        draw();
+        self.add("</g>");
     }
 
     pub fn line(&self, points: impl IntoIterator<Item = Point>, colour: Colour, thickness: f64) {
-        let points: Vec<_> = points.into_iter().map(zoomed).collect();
-        Self::expect_drawn(
-            self.0.draw(&PathElement::new(points, colour.stroke_width((thickness * ZOOM) as u32))),
-        );
+        self.broken_line(points, colour, thickness, &[]);
     }
 
     pub fn dashed(&self, from: Point, to: Point, colour: Colour, thickness: f64) {
-        const DASH_AND_GAP: f64 = 9.0;
-        let length = libm::hypot(to.0 - from.0, to.1 - from.1);
-        // Dashes and gaps alternate. An odd number of them puts a dash at both ends.
-        let pieces = 2 * (length / DASH_AND_GAP).ceil() as u32 + 1;
-        let at = |piece: u32| {
-            let share = f64::from(piece) / f64::from(pieces);
-            (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
+        self.broken_line([from, to], colour, thickness, &[4.5, 4.0]);
+    }
+
+    pub fn broken_line(
+        &self,
+        points: impl IntoIterator<Item = Point>,
+        colour: Colour,
+        thickness: f64,
+        dash: Dash,
+    ) {
+        let dash = if dash.is_empty() {
+            String::new()
+        } else {
+            format!(r#" stroke-dasharray="{}""#, dash.iter().join(" "))
         };
-        for piece in (0..pieces).step_by(2) {
-            self.line([at(piece), at(piece + 1)], colour, thickness);
-        }
+        let points = listed(points);
+        self.add(&format!(
+            r#"<polyline fill="none" stroke="{colour}" stroke-width="{thickness}"{dash} points="{points}"/>"#
+        ));
     }
 
     pub fn polygon(&self, corners: impl IntoIterator<Item = Point>, colour: Colour, opacity: f64) {
-        Self::expect_drawn(self.0.draw(&Polygon::new(
-            Vec::from_iter(corners.into_iter().map(zoomed)),
-            colour.mix(opacity).filled(),
-        )));
+        let opacity = if opacity < 1.0 { format!(r#" fill-opacity="{opacity}""#) } else { String::new() };
+        self.add(&format!(r#"<polygon fill="{colour}"{opacity} points="{}"/>"#, listed(corners)));
     }
 
     pub fn rectangle(&self, (left, top): Point, (right, bottom): Point, colour: Colour, opacity: f64) {
@@ -128,15 +161,37 @@ impl Canvas<'_> {
         self.polygon(corners, colour, 1.0);
     }
 
-    /// Text whose middle is at the height of `at`.
-    pub fn text(&self, text: &str, at: Point, size: f64, anchor: Anchor, colour: Colour) {
-        let across = match anchor {
-            Anchor::Left => HPos::Left,
-            Anchor::Right => HPos::Right,
-            Anchor::Centre | Anchor::Upright => HPos::Center,
+    /// Text whose middle is at the height of (x, y).
+    pub fn text(&self, text: &str, (x, y): Point, size: f64, anchor: Anchor, colour: Colour) {
+        let text = printable(text);
+        let (letters, length) = font::set(&text);
+        let (length, drop) = (length * size / EM, HALF_X_HEIGHT * size);
+        let (x, y, turn) = match anchor {
+            Anchor::Left => (x, y + drop, ""),
+            Anchor::Centre => (x - length / 2.0, y + drop, ""),
+            Anchor::Right => (x - length, y + drop, ""),
+            Anchor::Upright => (x + drop, y + length / 2.0, " rotate(-90)"),
         };
-        let turn = if anchor == Anchor::Upright { FontTransform::Rotate270 } else { FontTransform::None };
-        let style = font(size).transform(turn).color(&colour).pos(Pos::new(across, VPos::Center));
-        Self::expect_drawn(self.0.draw(&Text::new(printable(text), zoomed(at), style)));
+        let place = format!("translate({} {}){turn}", short(x), short(y));
+        let words =
+            format!("<text transform=\"{place}\" font-size=\"{size}\">\n{}\n</text>\n", escape(&text));
+        self.words.borrow_mut().push_str(&words);
+
+        let shown = if font::needs_shaping(&text) {
+            format!(r#"<text font-size="{EM}">{}</text>"#, escape(&text))
+        } else {
+            letters.iter().map(|letter| self.letter(letter)).join("")
+        };
+        self.add(&format!(r#"<g transform="{place} scale({:.6})" fill="{colour}">{shown}</g>"#, size / EM));
+    }
+
+    /// A letter that the font lacks is left to the viewer, whose fonts may have it.
+    fn letter(&self, &font::Letter { character, glyph, x }: &font::Letter) -> String {
+        let Some(glyph) = glyph else {
+            return format!(r#"<text x="{x}" font-size="{EM}">{character}</text>"#);
+        };
+        let mut glyphs = self.glyphs.borrow_mut();
+        let is_blank = glyphs.entry(glyph).or_insert_with(|| font::outline(glyph)).is_empty();
+        if is_blank { String::new() } else { format!(r##"<use xlink:href="#g{glyph}" x="{x}"/>"##) }
     }
 }

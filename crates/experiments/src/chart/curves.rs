@@ -4,10 +4,9 @@
 use itertools::Itertools;
 
 use super::canvas::Point;
-use super::labels::quantity_label;
 use super::steps;
 use crate::analysis::{ChartData, Estimate};
-use crate::plan::ChartPlan;
+use crate::plan::{Cell, ChartPlan};
 
 const FEWEST_BARS: f64 = 8.0;
 const MOST_BARS: f64 = 90.0;
@@ -22,7 +21,21 @@ pub struct Curve {
     pub bars: Vec<Bar>,
     /// The corners of its steps. Only in a cdf.
     pub steps: Vec<Point>,
-    pub theory: Vec<Point>,
+    /// The name of its algorithm, unless its cells have several.
+    pub algorithm: Option<String>,
+    /// What the algorithm's formulas give, and their texts.
+    pub predicted: Vec<Point>,
+    pub formulas: Vec<String>,
+    /// What each of the plot's own theories gives.
+    pub given: Vec<Vec<Point>>,
+}
+
+impl Curve {
+    /// An empty curve for these `cells`.
+    fn new(label: &str, cells: &[usize], all_cells: &[Cell]) -> Self {
+        let algorithm = cells.iter().map(|&cell| &all_cells[cell].variant.definition.name).all_equal_value();
+        Self { label: label.to_owned(), algorithm: algorithm.ok().cloned(), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,64 +48,85 @@ pub struct Bar {
 /// A curve for each series and each y that has any measurement.
 pub fn lines<'a>(
     chart: &ChartPlan,
+    all_cells: &[Cell],
     data_of: impl Fn(usize) -> &'a ChartData,
     x_of: impl Fn(usize) -> Option<f64>,
 ) -> Vec<Curve> {
     let ys = &chart.plot.quantities;
     let mut curves = Vec::new();
-    for (series_label, cells) in &chart.series {
+    for (series, (_, cells)) in chart.series.iter().enumerate() {
         let mut placed = cells.iter().filter_map(|&cell| Some((x_of(cell)?, data_of(cell)))).collect_vec();
         placed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        for (index, y) in ys.iter().enumerate() {
+        for index in 0..ys.len() {
             let points =
                 placed.iter().filter_map(|&(x, data)| Some((x, data.ys[index].measured?))).collect_vec();
             if points.is_empty() {
                 continue;
             }
-            let theory = placed.iter().filter_map(|&(x, data)| Some((x, data.ys[index].theory?))).collect();
-            let y_label = if ys.len() > 1 { quantity_label(y) } else { String::new() };
-            let label = [series_label, &y_label].iter().filter(|part| !part.is_empty()).join(": ");
-            curves.push(Curve { label, points, theory, ..Curve::default() });
+            let mut curve = Curve {
+                points,
+                ..Curve::new(&chart.legend.curves[series * ys.len() + index], cells, all_cells)
+            };
+            curve.given = vec![Vec::new(); chart.plot.theory.given.len()];
+            for &(x, data) in &placed {
+                if let Some(mean) = data.ys[index].theory {
+                    curve.predicted.push((x, mean));
+                    curve.formulas.push(data.formulas[index].clone());
+                }
+                for (points, value) in curve.given.iter_mut().zip(&data.given_theories) {
+                    points.extend(value.map(|value| (x, value)));
+                }
+            }
+            curves.push(curve);
         }
     }
     curves
 }
 
 /// A histogram for each series that has any values. All use the same bins.
-pub fn histograms<'a>(chart: &ChartPlan, data_of: impl Fn(usize) -> &'a ChartData) -> Vec<Curve> {
+pub fn histograms<'a>(
+    chart: &ChartPlan,
+    all_cells: &[Cell],
+    data_of: impl Fn(usize) -> &'a ChartData,
+) -> Vec<Curve> {
     let values_of =
         |cells: &[usize]| cells.iter().flat_map(|&cell| &data_of(cell).values).copied().collect_vec();
     let all_values = chart.series.iter().flat_map(|(_, cells)| values_of(cells)).collect_vec();
     let Some(bins) = Bins::covering(&all_values, chart.series.len()) else { return Vec::new() };
 
     let mut curves = Vec::new();
-    for (label, cells) in &chart.series {
+    for (label, (_, cells)) in chart.legend.curves.iter().zip(&chart.series) {
         let mut bars = Vec::new();
         for (bin, height) in bins.shares(&values_of(cells)).into_iter().enumerate() {
             bars.push(Bar { left: bins.left_edge(bin), right: bins.left_edge(bin + 1), height });
         }
         // Theory gives the distribution of one cell, and not of several mixed.
-        let mut theory = Vec::new();
+        let mut curve = Curve { bars, ..Curve::new(label, cells, all_cells) };
         if let [cell] = cells[..] {
             for (bin, share) in bins.shares(&data_of(cell).distribution).into_iter().enumerate() {
-                theory.push((bins.left_edge(bin) + bins.width / 2.0, share));
+                curve.predicted.push((bins.left_edge(bin) + bins.width / 2.0, share));
             }
+            curve.formulas.clone_from(&data_of(cell).formulas);
         }
-        if !bars.is_empty() {
-            curves.push(Curve { label: label.clone(), bars, theory, ..Curve::default() });
+        if !curve.bars.is_empty() {
+            curves.push(curve);
         }
     }
     curves
 }
 
 /// A step curve for each series that has any values.
-pub fn cdfs<'a>(chart: &ChartPlan, data_of: impl Fn(usize) -> &'a ChartData) -> Vec<Curve> {
+pub fn cdfs<'a>(
+    chart: &ChartPlan,
+    all_cells: &[Cell],
+    data_of: impl Fn(usize) -> &'a ChartData,
+) -> Vec<Curve> {
     let mut curves = Vec::new();
-    for (label, cells) in &chart.series {
+    for (label, (_, cells)) in chart.legend.curves.iter().zip(&chart.series) {
         let values = cells.iter().flat_map(|&cell| &data_of(cell).values).copied().collect();
         let steps = steps::corners(values, chart.plot.shows_tail());
         if !steps.is_empty() {
-            curves.push(Curve { label: label.clone(), steps, ..Curve::default() });
+            curves.push(Curve { steps, ..Curve::new(label, cells, all_cells) });
         }
     }
     curves

@@ -9,7 +9,7 @@ use super::sheet::{self, Scene};
 use super::spans::Spans;
 use crate::base::error::{Result, refuse};
 use crate::base::text::counted;
-use crate::config::Key;
+use crate::config::{Key, PictureSize};
 use crate::plan::Cell;
 use crate::trial::{Step, StepKind, trace};
 
@@ -25,10 +25,20 @@ pub struct Window {
     pub ticks: Option<RangeInclusive<Tick>>,
 }
 
+/// How a diagram is fitted to its page.
+#[derive(Clone, Debug, Default)]
+pub struct DiagramStyle {
+    pub size: PictureSize,
+    pub hides_legend: bool,
+    /// In place of the made-up one. Empty for none.
+    pub title: Option<String>,
+}
+
 /// Gathers the steps within a window.
 pub struct Diagram {
     scene: Scene,
     subject: String,
+    style: DiagramStyle,
     /// The tick of the first step for which there was no room.
     overflow: Option<Tick>,
 }
@@ -62,8 +72,13 @@ impl Diagram {
                 end: 0,
             },
             subject: cell.describe([Key::Algorithm, Key::Topology, Key::N]),
+            style: DiagramStyle::default(),
             overflow: None,
         })
+    }
+
+    pub fn styled(self, style: DiagramStyle) -> Self {
+        Self { style, ..self }
     }
 
     pub fn add(&mut self, step: &Step) {
@@ -133,7 +148,7 @@ impl Diagram {
                 "this run is too large to draw: a diagram holds {MOST_MARKS} arrows and marks; {advice}choose a window, such as {offer}"
             );
         }
-        Ok(sheet::draw(&self.scene, &title, uids))
+        Ok(sheet::draw(&self.scene, self.style.title.as_ref().unwrap_or(&title), uids, &self.style))
     }
 
     /// The whole of one trial, as SVG.

@@ -5,12 +5,14 @@ use itertools::Itertools;
 
 use super::axis::Axis;
 use super::curves::{self, Curve};
-use super::labels::{label_of, shared_label, trials_advice};
+use super::labels::{shared_label, trials_advice};
+use super::looks::{Look, looks};
+use super::theories::{TheoryCurve, theories};
 use crate::analysis::CellResult;
 use crate::base::expression::Quantile;
 use crate::base::text::{counted, shortened};
-use crate::config::{Plot, PlotKind, Scale, Theory};
-use crate::plan::{ChartPlan, Plan};
+use crate::config::{LegendPlace, PictureSize, Plot, PlotKind, Scale};
+use crate::plan::{ChartPlan, Plan, label_of};
 
 /// The characters that a category's name may take along the x axis.
 const LONGEST_NAME: usize = 36;
@@ -22,9 +24,11 @@ pub struct Figure {
     pub x_label: String,
     pub y_label: String,
     pub curves: Vec<Curve>,
-    pub theory_label: String,
-    /// Whether all curves have the same theory, which the first then holds for all.
-    pub shares_theory: bool,
+    /// One for each curve.
+    pub looks: Vec<Look>,
+    pub theories: Vec<TheoryCurve>,
+    pub size: PictureSize,
+    pub legend: LegendPlace,
     /// Whether x is a list of names, so that no line may join two points.
     pub is_categorical: bool,
     /// Whether its steps fall, as the share of trials above x.
@@ -50,9 +54,9 @@ impl Figure {
             None => data_of(cell).x,
         };
         let mut curves = match plot.kind {
-            PlotKind::Line => curves::lines(chart, data_of, x_of),
-            PlotKind::Histogram => curves::histograms(chart, data_of),
-            PlotKind::Cdf => curves::cdfs(chart, data_of),
+            PlotKind::Line => curves::lines(chart, &plan.cells, data_of, x_of),
+            PlotKind::Histogram => curves::histograms(chart, &plan.cells, data_of),
+            PlotKind::Cdf => curves::cdfs(chart, &plan.cells, data_of),
             PlotKind::Heatmap => unreachable!("a heatmap has squares, and no curves"),
         };
         let mut left_out = Vec::new();
@@ -63,16 +67,14 @@ impl Figure {
         if is_categorical {
             spread_out(&mut curves);
         }
-        let shares_theory = shares_theory(&curves);
-        if shares_theory {
-            merge_theory(&mut curves);
-        }
+        let theories = theories(chart, &curves);
+        let looks = looks(&curves.iter().map(|curve| curve.algorithm.as_deref()).collect_vec());
 
         let [x_scale, y_scale] = plot.scales;
         let x_axis = if is_categorical {
             Axis::of_names(&names.iter().map(|name| shortened(name, LONGEST_NAME)).collect_vec())
         } else {
-            horizontal_axis(&curves, &left_out, x_scale, is_line)
+            horizontal_axis(&curves, &left_out, x_scale, is_line).within(plot.ranges[0], x_scale)
         };
         // A histogram's heights are linear unless the plot asks otherwise.
         let y_scale = if is_line || y_scale == Scale::Log { y_scale } else { Scale::Linear };
@@ -84,29 +86,32 @@ impl Figure {
             PlotKind::Cdf if plot.shows_tail() => "share of trials above this value".into(),
             PlotKind::Cdf => "share of trials at or below this value".into(),
         };
-        let theory_label = match &plot.theory {
-            Theory::Given(theory) => label_of(theory),
-            Theory::Formulas | Theory::Hidden if is_line => "theory".into(),
-            Theory::Formulas | Theory::Hidden => "exact distribution".into(),
+        let y_axis = if plot.kind == PlotKind::Cdf {
+            axis_of_shares(&curves, y_scale)
+        } else {
+            vertical_axis(&curves, &theories, &x_axis, y_scale)
         };
         Self {
-            title: chart.title.clone(),
+            title: chart.heading().to_owned(),
             x_axis,
-            y_axis: if plot.kind == PlotKind::Cdf {
-                axis_of_shares(&curves, y_scale)
-            } else {
-                vertical_axis(&curves, y_scale)
-            },
+            y_axis: y_axis.within(plot.ranges[1], y_scale),
             x_label: x_label.unwrap_or_else(|| label_of(&plot.x)),
             y_label: y_label.unwrap_or(usual_y_label),
             curves,
-            theory_label,
-            shares_theory,
+            looks,
+            theories,
+            size: plot.size,
+            legend: plot.legend,
             is_categorical,
             shows_tail: plot.shows_tail(),
             notice: notice(plot, &left_out),
             notes: notes(&left_out),
         }
+    }
+
+    /// Each curve with its look.
+    pub fn series(&self) -> impl Iterator<Item = (&Curve, Look)> {
+        self.curves.iter().zip(self.looks.iter().copied())
     }
 }
 
@@ -166,40 +171,10 @@ fn spread_out(curves: &mut [Curve]) {
         for (x, _) in &mut curve.points {
             *x += shift;
         }
-        for (x, _) in &mut curve.theory {
+        for (x, _) in curve.predicted.iter_mut().chain(curve.given.iter_mut().flatten()) {
             *x += shift;
         }
     }
-}
-
-/// Whether every curve has a theory, some overlap in x, and they agree wherever they do.
-fn shares_theory(curves: &[Curve]) -> bool {
-    if curves.iter().any(|curve| curve.theory.is_empty()) {
-        return false;
-    }
-    let points = curves.iter().flat_map(|curve| &curve.theory).sorted_by(|(a, _), (b, _)| a.total_cmp(b));
-    let mut overlap = false;
-    for (&(x, y), &(next_x, next_y)) in points.tuple_windows() {
-        if x == next_x {
-            let agree = (y - next_y).abs() <= 1e-9 * y.abs();
-            if !agree {
-                return false;
-            }
-            overlap = true;
-        }
-    }
-    overlap
-}
-
-/// Moves the theory of all curves into the first, with one point for each x.
-fn merge_theory(curves: &mut [Curve]) {
-    let mut points = Vec::new();
-    for curve in curves.iter_mut() {
-        points.append(&mut curve.theory);
-    }
-    points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-    points.dedup_by_key(|&mut (x, _)| x);
-    curves[0].theory = points;
 }
 
 fn horizontal_axis(curves: &[Curve], left_out: &[LeftOut], scale: Scale, is_line: bool) -> Axis {
@@ -226,18 +201,24 @@ fn is_evenly_spaced(xs: &[f64]) -> bool {
     gaps.len() > 2 && gaps[..gaps.len() - 1].iter().all(|gap| (gap / gaps[0] - 1.0).abs() < 1e-6)
 }
 
-/// The means and the theory choose the scale; the intervals then widen the range.
-fn vertical_axis(curves: &[Curve], scale: Scale) -> Axis {
+/// The means and the theory choose the scale; the intervals then widen the range. Points that the x
+/// axis does not show have no say.
+fn vertical_axis(curves: &[Curve], theories: &[TheoryCurve], x_axis: &Axis, scale: Scale) -> Axis {
     let wants_log = scale == Scale::Log;
-    let estimates =
-        curves.iter().flat_map(|curve| &curve.points).map(|&(_, estimate)| estimate).collect_vec();
+    let estimates = curves
+        .iter()
+        .flat_map(|curve| &curve.points)
+        .filter(|&&(x, _)| x_axis.shows(x))
+        .map(|&(_, estimate)| estimate)
+        .collect_vec();
     let mut ys = estimates.iter().map(|estimate| estimate.mean).collect_vec();
     let heights = curves.iter().flat_map(|curve| &curve.bars).map(|bar| bar.height);
     ys.extend(heights.filter(|&height| !wants_log || height > 0.0));
 
     // The far tail of a distribution would stretch a logarithmic axis over many empty decades.
     let lowest_theory = ys.iter().copied().fold(f64::INFINITY, f64::min) / 100.0;
-    let theory = curves.iter().flat_map(|curve| &curve.theory).map(|&(_, y)| y);
+    let theory =
+        theories.iter().flat_map(|theory| &theory.points).filter(|&&(x, _)| x_axis.shows(x)).map(|&(_, y)| y);
     ys.extend(theory.filter(|&y| !wants_log || y >= lowest_theory));
 
     let is_log = Axis::new(&ys, scale, true).is_log();

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::axis::Axis;
-use super::labels::{parameter_label, quantity_label, trials_advice};
+use super::labels::{parameter_label, trials_advice};
 use crate::analysis::{CellResult, YValue};
 use crate::base::expression::Quantile;
 use crate::base::text::shortened;
-use crate::plan::Plan;
+use crate::config::{LegendPlace, PictureSize};
+use crate::plan::{Plan, quantity_label};
 
 /// The characters that the name of a row or a column may take.
 const LONGEST_NAME: usize = 36;
@@ -22,6 +23,8 @@ pub struct Heatmap {
     /// The values of y, from the bottom.
     pub rows: Vec<String>,
     pub panels: Vec<Panel>,
+    pub size: PictureSize,
+    pub has_legend: bool,
 }
 
 /// The squares of one z, with their own colour scale.
@@ -76,7 +79,16 @@ impl Heatmap {
         }
         let [x_label, y_label] =
             [0, 1].map(|axis| plot.labels[axis].clone().unwrap_or_else(|| parameter_label(grid.keys[axis])));
-        Some(Self { title: chart.title.clone(), x_label, y_label, columns, rows, panels })
+        Some(Self {
+            title: chart.heading().to_owned(),
+            x_label,
+            y_label,
+            columns,
+            rows,
+            panels,
+            size: plot.size,
+            has_legend: plot.legend != LegendPlace::Hidden,
+        })
     }
 }
 

@@ -6,31 +6,7 @@ use itertools::Itertools;
 use crate::analysis::trials_needed;
 use crate::base::expression::{Expression, Quantile, Quantity};
 use crate::config::SeriesKey;
-use crate::plan::FAILED;
-
-/// An expression as an axis or a legend shows it.
-pub fn label_of(expression: &Expression) -> String {
-    let is_time =
-        |name: &str| name.starts_with("time") || name.ends_with("timeout") || name.ends_with("downtime");
-    match expression.to_string().as_str() {
-        "n" => "n (nodes)".into(),
-        "k" => "k (initiators)".into(),
-        FAILED => "share of failed elections".into(),
-        name if expression.as_name().is_some() && is_time(name) => {
-            format!("{} (ticks)", name.replace('_', " "))
-        }
-        text => text.replace('_', " ").replace('*', "×"),
-    }
-}
-
-/// A mean or a quantile, such as "99th percentile of time (ticks)".
-pub fn quantity_label(quantity: &Quantity) -> String {
-    let label = label_of(&quantity.expression);
-    match quantity.quantile {
-        Some(quantile) => format!("{} of {label}", quantile.words),
-        None => label,
-    }
-}
+use crate::plan::{label_of, quantity_label};
 
 /// The axis that these share. Quantiles of one expression are left for the legend to tell apart.
 pub fn shared_label(quantities: &[Quantity]) -> String {

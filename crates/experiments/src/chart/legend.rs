@@ -1,18 +1,21 @@
-//! A legend. It stands below the picture, where it can cover no data.
+//! A legend: symbols with their meanings, in as many columns as there is room for.
 
 use super::canvas::{Anchor, Canvas, Point, width, wrapped};
+use super::page::TEXT_SIZE;
 use super::palette::INK;
 
-const FONT_SIZE: f64 = 13.0;
-const LINE_HEIGHT: f64 = 21.0;
+const LINE_HEIGHT: f64 = 16.0;
+/// The gap between one entry and the next below it.
+const ROW_GAP: f64 = 3.0;
 /// The room for an entry's symbol.
 const SYMBOL_WIDTH: f64 = 36.0;
-/// The gap after an entry's text.
-const GAP: f64 = 22.0;
+/// The gap between columns.
+const GAP: f64 = 18.0;
 const MOST_ENTRIES: usize = 60;
+const MOST_LINES: usize = 5;
 
 /// Draws an entry's symbol, given its centre.
-type DrawSymbol = Box<dyn Fn(&Canvas<'_>, Point)>;
+type DrawSymbol = Box<dyn Fn(&Canvas, Point)>;
 
 /// A symbol, and what it means.
 pub struct LegendEntry {
@@ -21,7 +24,7 @@ pub struct LegendEntry {
 }
 
 impl LegendEntry {
-    pub fn new(label: &str, draw_symbol: impl Fn(&Canvas<'_>, Point) + 'static) -> Self {
+    pub fn new(label: &str, draw_symbol: impl Fn(&Canvas, Point) + 'static) -> Self {
         Self { label: label.to_owned(), draw_symbol: Box::new(draw_symbol) }
     }
 }
@@ -29,40 +32,67 @@ impl LegendEntry {
 /// Groups of entries, one below another, each in columns of its own.
 #[derive(Default)]
 pub struct Legend {
-    /// Each entry with its offset from the legend's top left corner.
-    placed: Vec<(Point, LegendEntry)>,
+    /// Each entry's offset from the legend's top left corner, its lines, and its symbol.
+    placed: Vec<(Point, Vec<String>, DrawSymbol)>,
+    pub width: f64,
     pub height: f64,
 }
 
 impl Legend {
-    /// Adds the entries in as few rows as fit a width of `room`.
-    pub fn add_group(&mut self, mut entries: Vec<LegendEntry>, room: f64) {
-        if entries.len() > MOST_ENTRIES {
-            let more = format!("… and {} more; narrow the plot with `where`", entries.len() - MOST_ENTRIES);
-            entries.truncate(MOST_ENTRIES);
-            entries.push(LegendEntry::new(&more, |_, _| {}));
-        }
-        let widths: Vec<f64> =
-            entries.iter().map(|entry| SYMBOL_WIDTH + width(&entry.label, FONT_SIZE) + GAP).collect();
-        let column_widths = |rows: usize| {
-            Vec::from_iter(widths.chunks(rows).map(|column| column.iter().copied().fold(0.0, f64::max)))
-        };
-        let fits = |rows: usize| column_widths(rows).iter().sum::<f64>() <= room + GAP;
-        let rows = (1..entries.len()).find(|&rows| fits(rows)).unwrap_or(entries.len());
-        for (index, mut entry) in entries.into_iter().enumerate() {
-            let (column, row) = (index / rows, index % rows);
-            let x = column_widths(rows)[..column].iter().sum();
-            let y = self.height + LINE_HEIGHT * (row as f64 + 0.5);
-            entry.label = wrapped(&entry.label, FONT_SIZE, room - SYMBOL_WIDTH, 1).concat();
-            self.placed.push(((x, y), entry));
-        }
-        self.height += LINE_HEIGHT * rows as f64;
+    /// The entries one below another, no wider than `room`.
+    pub fn column(entries: Vec<LegendEntry>, room: f64) -> Self {
+        let mut legend = Self::default();
+        legend.add_column(shown(entries), (0.0, 0.0), room);
+        legend
     }
 
-    pub fn draw(&self, canvas: &Canvas<'_>, (left, top): Point) {
-        for ((x, y), entry) in &self.placed {
-            (entry.draw_symbol)(canvas, (left + x + SYMBOL_WIDTH / 2.0 - 4.0, top + y));
-            canvas.text(&entry.label, (left + x + SYMBOL_WIDTH, top + y), FONT_SIZE, Anchor::Left, INK);
+    /// Adds the entries in as few rows as fit a width of `room`.
+    pub fn add_group(&mut self, entries: Vec<LegendEntry>, room: f64) {
+        let entries = shown(entries);
+        let widths: Vec<f64> =
+            entries.iter().map(|entry| SYMBOL_WIDTH + width(&entry.label, TEXT_SIZE) + GAP).collect();
+        let column_widths =
+            |rows: usize| widths.chunks(rows).map(|column| column.iter().copied().fold(0.0, f64::max));
+        let fits = |rows: usize| column_widths(rows).sum::<f64>() <= room + GAP;
+        let rows = (1..entries.len()).find(|&rows| fits(rows)).unwrap_or(entries.len().max(1));
+        let (mut left, top) = (0.0, self.height);
+        let mut entries = entries.into_iter();
+        for column_width in column_widths(rows) {
+            self.add_column(entries.by_ref().take(rows).collect(), (left, top), room);
+            left += column_width;
         }
     }
+
+    fn add_column(&mut self, entries: Vec<LegendEntry>, (left, mut top): Point, room: f64) {
+        for entry in entries {
+            let lines = wrapped(&entry.label, TEXT_SIZE, room - SYMBOL_WIDTH, MOST_LINES);
+            let widest = lines.iter().map(|line| width(line, TEXT_SIZE)).fold(0.0, f64::max);
+            let height = lines.len() as f64 * LINE_HEIGHT + ROW_GAP;
+            self.placed.push(((left, top + (LINE_HEIGHT + ROW_GAP) / 2.0), lines, entry.draw_symbol));
+            top += height;
+            self.width = self.width.max(left + SYMBOL_WIDTH + widest);
+            self.height = self.height.max(top);
+        }
+    }
+
+    pub fn draw(&self, canvas: &Canvas, (left, top): Point) {
+        for ((x, y), lines, draw_symbol) in &self.placed {
+            draw_symbol(canvas, (left + x + SYMBOL_WIDTH / 2.0 - 3.0, top + y));
+            for (index, line) in lines.iter().enumerate() {
+                let at = (left + x + SYMBOL_WIDTH, top + y + index as f64 * LINE_HEIGHT);
+                canvas.text(line, at, TEXT_SIZE, Anchor::Left, INK);
+            }
+        }
+    }
+}
+
+/// The entries that have a label, up to the limit.
+fn shown(mut entries: Vec<LegendEntry>) -> Vec<LegendEntry> {
+    entries.retain(|entry| !entry.label.is_empty());
+    if entries.len() > MOST_ENTRIES {
+        let more = format!("… and {} more; narrow the plot with `where`", entries.len() - MOST_ENTRIES);
+        entries.truncate(MOST_ENTRIES);
+        entries.push(LegendEntry::new(&more, |_, _| {}));
+    }
+    entries
 }

@@ -1,26 +1,38 @@
 //! Colours that readers with any common colour blindness can tell apart, and shapes for those who
 //! print in grey.
 
-use plotters::style::RGBColor;
+use std::fmt;
 
-pub type Colour = RGBColor;
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Colour(u8, u8, u8);
 
-pub const INK: Colour = RGBColor(0x22, 0x22, 0x22);
-pub const MUTED: Colour = RGBColor(0x66, 0x66, 0x66);
-pub const FAINT: Colour = RGBColor(0xb4, 0xb4, 0xb4);
-pub const GRID: Colour = RGBColor(0xe6, 0xe6, 0xe6);
-pub const PAPER: Colour = RGBColor(0xff, 0xff, 0xff);
+impl fmt::Display for Colour {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "#{:02x}{:02x}{:02x}", self.0, self.1, self.2)
+    }
+}
+
+/// How many colours and how many shapes there are for series.
+pub const COLOURS: usize = 8;
+pub const SHAPES: usize = 7;
+
+pub const INK: Colour = Colour(0x22, 0x22, 0x22);
+pub const MUTED: Colour = Colour(0x66, 0x66, 0x66);
+pub const FAINT: Colour = Colour(0xb4, 0xb4, 0xb4);
+pub const GRID: Colour = Colour(0xe6, 0xe6, 0xe6);
+pub const PAPER: Colour = Colour(0xff, 0xff, 0xff);
 
 /// Okabe and Ito's palette. Its yellow is too faint on white, so Tol's olive replaces it.
-const SERIES: [Colour; 8] = [
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0xd5, 0x5e, 0x00),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x56, 0xb4, 0xe9),
-    RGBColor(0x00, 0x00, 0x00),
-    RGBColor(0x99, 0x99, 0x33),
+const SERIES: [Colour; COLOURS] = [
+    Colour(0x00, 0x72, 0xb2),
+    Colour(0xd5, 0x5e, 0x00),
+    Colour(0x00, 0x9e, 0x73),
+    Colour(0xcc, 0x79, 0xa7),
+    Colour(0xe6, 0x9f, 0x00),
+    Colour(0x56, 0xb4, 0xe9),
+    Colour(0x00, 0x00, 0x00),
+    Colour(0x99, 0x99, 0x33),
 ];
 
 pub fn colour(series: usize) -> Colour {
@@ -30,15 +42,15 @@ pub fn colour(series: usize) -> Colour {
 /// Van der Walt and Smith's viridis, at even steps, from light to dark. Its lightness falls steadily, so
 /// it keeps its order in grey.
 const SHADES: [Colour; 9] = [
-    RGBColor(0xfd, 0xe7, 0x25),
-    RGBColor(0xad, 0xdc, 0x30),
-    RGBColor(0x5e, 0xc9, 0x62),
-    RGBColor(0x28, 0xae, 0x80),
-    RGBColor(0x21, 0x91, 0x8c),
-    RGBColor(0x2c, 0x72, 0x8e),
-    RGBColor(0x3b, 0x52, 0x8b),
-    RGBColor(0x47, 0x2d, 0x7b),
-    RGBColor(0x44, 0x01, 0x54),
+    Colour(0xfd, 0xe7, 0x25),
+    Colour(0xad, 0xdc, 0x30),
+    Colour(0x5e, 0xc9, 0x62),
+    Colour(0x28, 0xae, 0x80),
+    Colour(0x21, 0x91, 0x8c),
+    Colour(0x2c, 0x72, 0x8e),
+    Colour(0x3b, 0x52, 0x8b),
+    Colour(0x47, 0x2d, 0x7b),
+    Colour(0x44, 0x01, 0x54),
 ];
 
 /// The colour at `place` on a heatmap's scale, from 0 to 1. More is darker.
@@ -49,7 +61,7 @@ pub fn shade(place: f64) -> Colour {
     let mix = |from: u8, to: u8| {
         (f64::from(from) + (position - step as f64) * (f64::from(to) - f64::from(from))).round() as u8
     };
-    RGBColor(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
+    Colour(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
 }
 
 /// The colour of text that can be read on the [`shade`] at `place`.
@@ -58,7 +70,7 @@ pub fn ink_on(place: f64) -> Colour {
 }
 
 /// A regular polygon or a star.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     corners: i32,
     /// How far the first corner is turned from the top, in steps between corners.
@@ -94,7 +106,7 @@ impl Shape {
 
 /// With 7 shapes and 8 colours, 56 series pass before a pair repeats.
 pub fn marker(series: usize) -> Shape {
-    const MARKERS: [Shape; 7] = [
+    const MARKERS: [Shape; SHAPES] = [
         Shape::CIRCLE,
         Shape::SQUARE,
         Shape::TRIANGLE,
@@ -113,7 +125,7 @@ mod tests {
     #[test]
     fn the_shades_keep_their_order_in_grey() {
         // The luma of ITU-R BT.709.
-        let grey = |RGBColor(r, g, b)| 0.2126 * f64::from(r) + 0.7152 * f64::from(g) + 0.0722 * f64::from(b);
+        let grey = |Colour(r, g, b)| 0.2126 * f64::from(r) + 0.7152 * f64::from(g) + 0.0722 * f64::from(b);
         let greys = (0..=40).map(|step| grey(shade(f64::from(step) / 40.0)));
         assert!(greys.is_sorted_by(|a, b| a > b));
     }

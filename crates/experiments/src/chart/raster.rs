@@ -1,12 +1,15 @@
-//! SVG to PNG. plotters' own bitmaps have jagged lines.
+//! SVG to PNG.
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
+use super::canvas::WORDS;
 use crate::base::error::{At, Result, refuse};
 
-/// A chart is then 1,600 pixels wide: 300 dots an inch across a page.
-const SCALE: f32 = 2.0;
+/// The dots across a PNG, as far as `DOTS_IN_A_PIXEL` allows: 300 to an inch across a page.
+const DOTS_ACROSS: f32 = 1600.0;
+/// The least and the most.
+const DOTS_IN_A_PIXEL: (f32, f32) = (2.0, 4.0);
 
 /// Answers every request with the built-in font, so that a PNG is the same on every machine.
 struct OnlyFont;
@@ -25,14 +28,22 @@ impl FontResolver for OnlyFont {
     }
 }
 
-pub fn png(svg: &str) -> Result<Vec<u8>> {
+/// What a canvas's SVG shows, without its invisible words.
+pub fn parse(svg: &str) -> Result<Tree> {
+    let options =
+        Options { style_sheet: Some(format!(".{WORDS} {{ display: none }}")), ..Options::default() };
     let resolvers = Resolvers { font: &OnlyFont, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers).at("a chart")?;
-    let width = (tree.size().width() * SCALE) as u32;
-    let height = (tree.size().height() * SCALE) as u32;
+    Tree::from_str(svg, &options, &resolvers).at("a chart")
+}
+
+pub fn png(svg: &str) -> Result<Vec<u8>> {
+    let tree = parse(svg)?;
+    let scale = (DOTS_ACROSS / tree.size().width()).clamp(DOTS_IN_A_PIXEL.0, DOTS_IN_A_PIXEL.1);
+    let width = (tree.size().width() * scale) as u32;
+    let height = (tree.size().height() * scale) as u32;
     let Some(mut pixmap) = Pixmap::new(width, height) else {
         refuse!("a chart is too large to draw");
     };
-    resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixmap.as_mut());
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
     pixmap.encode_png().at("a chart")
 }

@@ -7,21 +7,25 @@ use ringleader_sim_core::{NodeId, Tick, Traffic, Uid};
 
 use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, Point, picture, width, wrapped};
-use super::frame::EDGE;
+use super::diagram::DiagramStyle;
 use super::legend::{Legend, LegendEntry};
+use super::page::{Page, TEXT_SIZE, Title};
 use super::palette::{Colour, FAINT, GRID, INK, MUTED, PAPER, colour};
 use super::signs::{draw_arrow, draw_sign};
 use super::spans::{Spans, State};
+use super::tags::Tag;
 use crate::trial::{Step, StepKind};
 
 const WIDTH: f64 = 960.0;
-const TITLE_SIZE: f64 = 17.0;
-const TITLE_LINE_HEIGHT: f64 = 23.0;
-const LABEL_SIZE: f64 = 13.0;
 /// The room below the last line for the time axis and its label.
-const AXIS_HEIGHT: f64 = 62.0;
+const AXIS_HEIGHT: f64 = 52.0;
+/// A page that leaves less than this between two lines grows.
+const LEAST_LINE_SPACING: f64 = 14.0;
 
 const NOTE_SIZE: f64 = 11.5;
+const UID_SIZE: f64 = 10.5;
+/// Where along its arrow a uid may stand, the best place first.
+const UID_PLACES: [f64; 5] = [0.5, 0.38, 0.62, 0.27, 0.73];
 /// The faults of a script are named above the first line, in so many rows.
 const FAULT_ROWS: usize = 2;
 const FAULT_ROW_HEIGHT: f64 = 16.0;
@@ -42,10 +46,17 @@ pub struct Scene {
     pub end: Tick,
 }
 
-pub fn draw(scene: &Scene, title: &str, uids: &[Uid]) -> String {
-    let sheet = Sheet::new(scene, title, uids);
-    let legend = sheet.legend();
-    picture((WIDTH, sheet.bottom + AXIS_HEIGHT + legend.height + EDGE), |canvas| {
+pub fn draw(scene: &Scene, title: &str, uids: &[Uid], style: &DiagramStyle) -> String {
+    let page = Page::new(style.size, WIDTH);
+    let mut sheet = Sheet::new(scene, title, uids, page);
+    // A narrow page cannot spare the room under the nodes' names.
+    let legend_left = if page.width < 0.75 * WIDTH { page.edge } else { sheet.left };
+    let legend = if style.hides_legend { Legend::default() } else { sheet.legend(sheet.right - legend_left) };
+    let below = AXIS_HEIGHT + legend.height + page.edge;
+    if let Some(height) = page.height {
+        sheet.fit_above(height - below);
+    }
+    picture(&page, sheet.bottom + below, |canvas| {
         sheet.draw_background(canvas);
         sheet.draw_spans(canvas);
         // Control messages are drawn first, so that the others lie on top of them.
@@ -56,9 +67,11 @@ pub fn draw(scene: &Scene, title: &str, uids: &[Uid]) -> String {
         for step in &scene.steps {
             sheet.draw_mark(canvas, step);
         }
-        sheet.draw_terms(canvas);
         sheet.draw_faults(canvas);
-        legend.draw(canvas, (sheet.left, sheet.bottom + AXIS_HEIGHT));
+        for tag in sheet.tags() {
+            tag.draw(canvas);
+        }
+        legend.draw(canvas, (legend_left, sheet.bottom + AXIS_HEIGHT));
     })
 }
 
@@ -71,20 +84,22 @@ struct NodeLine {
 /// A diagram's layout.
 struct Sheet<'a> {
     scene: &'a Scene,
-    title: Vec<String>,
+    page: Page,
+    title: Title,
     lines: Vec<NodeLine>,
     /// The uids that have a colour, from the largest.
     coloured: Vec<Uid>,
     time: Axis,
     last_tick: Tick,
     left: f64,
+    right: f64,
     top: f64,
     bottom: f64,
     line_spacing: f64,
 }
 
 impl<'a> Sheet<'a> {
-    fn new(scene: &'a Scene, title: &str, uids: &[Uid]) -> Self {
+    fn new(scene: &'a Scene, title: &str, uids: &[Uid], page: Page) -> Self {
         let mut lines = Vec::new();
         for node in scene.nodes.clone() {
             let uid = uids[node as usize];
@@ -104,19 +119,24 @@ impl<'a> Sheet<'a> {
         let last_tick =
             scene.steps.iter().map(end_of).fold(scene.end, Tick::max).clamp(first_tick, *scene.ticks.end());
 
-        let widest_label = lines.iter().map(|line| width(&line.label, LABEL_SIZE)).fold(0.0, f64::max);
-        let left = EDGE + 30.0 + widest_label;
-        let title = wrapped(title, TITLE_SIZE, WIDTH - left - EDGE, 3);
+        let widest_label = lines.iter().map(|line| width(&line.label, TEXT_SIZE)).fold(0.0, f64::max);
+        let left = page.edge + 28.0 + widest_label;
+        let right = (page.width - page.edge.max(12.0)).max(left + 40.0);
+        let title = page.title(title, left);
         let has_faults = scene.steps.iter().any(|step| step.kind == StepKind::Fault);
         let fault_room = if has_faults { FAULT_ROWS as f64 * FAULT_ROW_HEIGHT } else { 0.0 };
-        let top = EDGE + TITLE_LINE_HEIGHT * title.len() as f64 + 4.0 + fault_room;
-        let line_spacing = (400.0 / lines.len() as f64).clamp(18.0, 70.0);
+        let top = title.bottom() + 4.0 + fault_room;
+        let line_spacing =
+            (400.0 * (page.width / WIDTH).clamp(0.6, 1.0) / lines.len() as f64).clamp(18.0, 70.0);
 
         let in_messages = scene.steps.iter().filter_map(|step| step.carried_uid);
         let of_nodes = lines.iter().map(|line| line.uid);
         let coloured = in_messages.chain(of_nodes).sorted().rev().dedup().collect();
         let time = Axis::linear(first_tick as f64, (last_tick as f64).max(first_tick as f64 + 1.0), true);
+        let time = time.thinned(right - left, |label| width(label, TEXT_SIZE) + 1.5 * TEXT_SIZE);
         Self {
+            page,
+            right,
             scene,
             title,
             coloured,
@@ -130,12 +150,19 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// Spaces the lines so that they end at `bottom`.
+    fn fit_above(&mut self, bottom: f64) {
+        let count = self.lines.len() as f64;
+        self.line_spacing = ((bottom - self.top) / count).max(LEAST_LINE_SPACING);
+        self.bottom = self.top + count * self.line_spacing;
+    }
+
     fn colour_of(&self, uid: Option<Uid>) -> Colour {
         uid.and_then(|uid| self.coloured.iter().position(|&known| known == uid)).map_or(MUTED, colour)
     }
 
     fn place(&self, tick: f64, line: f64) -> Point {
-        let x = self.left + self.time.place(tick) * (WIDTH - EDGE - self.left);
+        let x = self.left + self.time.place(tick) * (self.right - self.left);
         let y = self.top + (line + 0.5) * self.line_spacing;
         (x, y)
     }
@@ -156,36 +183,29 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn draw_background(&self, canvas: &Canvas<'_>) {
-        for (i, line) in self.title.iter().enumerate() {
-            canvas.text(
-                line,
-                (self.left, EDGE + TITLE_LINE_HEIGHT * (i as f64 + 0.5)),
-                TITLE_SIZE,
-                Anchor::Left,
-                INK,
-            );
-        }
+    fn draw_background(&self, canvas: &Canvas) {
+        self.title.draw(canvas);
         for (tick, label) in &self.time.ticks {
             let (x, _) = self.place(*tick, 0.0);
             canvas.line([(x, self.top), (x, self.bottom)], GRID, 0.75);
-            canvas.text(label, (x, self.bottom + 14.0), LABEL_SIZE, Anchor::Centre, INK);
+            let x = x.min(self.page.width - width(label, TEXT_SIZE) / 2.0 - 1.0);
+            canvas.text(label, (x, self.bottom + 14.0), TEXT_SIZE, Anchor::Centre, INK);
         }
         canvas.text(
             &format!("time ({}s)", self.scene.time_unit),
-            ((self.left + WIDTH - EDGE) / 2.0, self.bottom + 38.0),
-            14.5,
+            ((self.left + self.right) / 2.0, self.bottom + 35.0),
+            self.page.label_size,
             Anchor::Centre,
             INK,
         );
         for (i, NodeLine { label, uid }) in self.lines.iter().enumerate() {
             let (_, y) = self.place(0.0, i as f64);
             let is_repeat = self.scene.wraps && i + 1 == self.lines.len();
-            canvas.line([(self.left, y), (WIDTH - EDGE, y)], FAINT, 1.0);
+            canvas.line([(self.left, y), (self.right, y)], FAINT, 1.0);
             canvas.text(
                 label,
                 (self.left - 26.0, y),
-                LABEL_SIZE,
+                TEXT_SIZE,
                 Anchor::Right,
                 if is_repeat { MUTED } else { INK },
             );
@@ -198,12 +218,9 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// Draws an arrow, if the step sends a message.
-    fn draw_message(&self, canvas: &Canvas<'_>, step: &Step) {
-        if !step.kind.is_sending() {
-            return;
-        }
-        let Some(receiver) = step.peer else { return };
+    /// Where the arrow of a step that sends a message begins and ends, and whether it arrives there.
+    fn arrow(&self, step: &Step) -> Option<([Point; 2], bool)> {
+        let receiver = step.peer.filter(|_| step.kind.is_sending())?;
         let (from, to) = self.lines_of(step.node, receiver.node);
         let sent = step.tick as f64;
         // The arrow is cut off at the window's edges. A lost message aims at the next tick, and gets halfway.
@@ -213,15 +230,21 @@ impl<'a> Sheet<'a> {
             None => (sent + 1.0, sent + 0.5),
         };
         let at = |tick: f64| self.place(tick, from + (to - from) * (tick - sent) / (due - sent).max(1.0));
-        let ink = if receiver.traffic == Traffic::Control { FAINT } else { self.colour_of(step.carried_uid) };
-        draw_arrow(canvas, at(start), at(end), receiver.traffic, ink, end == due);
+        Some(([at(start), at(end)], end == due))
+    }
+
+    /// Draws an arrow, if the step sends a message.
+    fn draw_message(&self, canvas: &Canvas, step: &Step) {
+        let (Some(([from, to], arrives)), Some(traffic)) = (self.arrow(step), step.traffic()) else { return };
+        let ink = if traffic == Traffic::Control { FAINT } else { self.colour_of(step.carried_uid) };
+        draw_arrow(canvas, from, to, traffic, ink, arrives);
         if step.arrival.is_none() {
-            draw_sign(canvas, StepKind::Lose, at(end), ink);
+            draw_sign(canvas, StepKind::Lose, to, ink);
         }
     }
 
     /// Draws a sign on the node's line, unless the step sends a message.
-    fn draw_mark(&self, canvas: &Canvas<'_>, step: &Step) {
+    fn draw_mark(&self, canvas: &Canvas, step: &Step) {
         if step.kind.is_sending() || step.kind.is_everywhere() {
             return;
         }
@@ -240,10 +263,10 @@ impl<'a> Sheet<'a> {
     }
 
     /// Shades the outages, thickens a leader's line, and draws a dead node's in dashes.
-    fn draw_spans(&self, canvas: &Canvas<'_>) {
+    fn draw_spans(&self, canvas: &Canvas) {
         for span in &self.scene.spans.0 {
             let (left, _) = self.place(span.from.max(*self.scene.ticks.start()) as f64, 0.0);
-            let end = span.to.map_or(WIDTH - EDGE, |to| self.place(to as f64, 0.0).0);
+            let end = span.to.map_or(self.right, |to| self.place(to as f64, 0.0).0);
             let right = if span.to.is_none() && self.scene.end > 0 {
                 self.place(self.last_tick as f64, 0.0).0
             } else {
@@ -267,30 +290,62 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// Writes each new term above its node's line, unless that would run into the last one.
-    fn draw_terms(&self, canvas: &Canvas<'_>) {
-        let mut free_from = vec![f64::MIN; self.lines.len()];
-        for step in self.scene.steps.iter().filter(|step| step.kind == StepKind::Term) {
-            let Some(term) = step.status.and_then(|status| status.term()) else { continue };
-            let (label, line) = (format!("t{term}"), self.line_of(step.node));
-            let (x, y) = self.place(step.tick as f64, line);
-            let left = x - 4.0 - width(&label, NOTE_SIZE);
-            if left > free_from[line as usize] {
-                canvas.text(&label, (x - 4.0, y - 12.0), NOTE_SIZE, Anchor::Right, INK);
-                free_from[line as usize] = x;
+    /// The labels that there is room for: new terms, and the uids that only colour would otherwise tell.
+    fn tags(&self) -> Vec<Tag> {
+        let mut tags: Vec<Tag> = Vec::new();
+        for tag in self.scene.steps.iter().filter_map(|step| self.tag_of_mark(step)) {
+            if !tags.iter().any(|other| other.overlaps(&tag)) {
+                tags.push(tag);
             }
         }
+        let in_colour = self.scene.steps.iter().filter(|step| step.traffic() != Some(Traffic::Control));
+        let arrows = in_colour.filter_map(|step| Some((self.arrow(step)?.0, step.carried_uid))).collect_vec();
+        for &([from, to], uid) in &arrows {
+            let Some(uid) = uid else { continue };
+            let text = uid.to_string();
+            let tag_at = |share: f64| {
+                Tag::new(
+                    &text,
+                    UID_SIZE,
+                    (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1)),
+                )
+            };
+            // It must leave both ends of its arrow free, and lie on no arrow of another uid.
+            let has_room = |tag: &Tag| {
+                !tag.touches(from, (4.0, 4.0))
+                    && !tag.touches(to, (8.0, 8.0))
+                    && !tags.iter().any(|other| other.overlaps(tag))
+                    && !arrows.iter().any(|&(ends, other)| other != Some(uid) && tag.is_crossed_by(ends))
+            };
+            let tag = UID_PLACES.into_iter().map(tag_at).find(has_room);
+            tags.extend(tag);
+        }
+        tags
+    }
+
+    /// A new term stands above its node's line, and the uid that a node votes for below it.
+    fn tag_of_mark(&self, step: &Step) -> Option<Tag> {
+        let (x, y) = self.place(step.tick as f64, self.line_of(step.node));
+        if step.kind == StepKind::Term {
+            let text = format!("t{}", step.status?.term()?);
+            return Some(Tag::new(&text, NOTE_SIZE, (x - 4.0 - width(&text, NOTE_SIZE) / 2.0, y - 12.0)));
+        }
+        if step.kind != StepKind::Vote || self.line_spacing < 3.0 * TEXT_SIZE {
+            return None;
+        }
+        let text = step.status?.vote()?.to_string();
+        Some(Tag::new(&text, UID_SIZE, (x - 5.0 - width(&text, UID_SIZE) / 2.0, y + 11.0)))
     }
 
     /// Draws a line at each tick with faults, and names them in the first row that has room.
-    fn draw_faults(&self, canvas: &Canvas<'_>) {
+    fn draw_faults(&self, canvas: &Canvas) {
         let mut free_from = [f64::MIN; FAULT_ROWS];
         let faults = self.scene.steps.iter().filter(|step| step.kind == StepKind::Fault).collect_vec();
         for faults in faults.chunk_by(|a, b| a.tick == b.tick) {
             let (x, _) = self.place(faults[0].tick as f64, 0.0);
             let names = faults.iter().filter_map(|fault| fault.detail.rsplit(' ').next()).join(", ");
-            let label = wrapped(&names, NOTE_SIZE, 300.0, 1).concat();
-            let left = (x + 4.0).min(WIDTH - EDGE - width(&label, NOTE_SIZE));
+            let label = wrapped(&names, NOTE_SIZE, (self.right - self.left).min(300.0), 1).concat();
+            let left = (x + 4.0).min(self.right - width(&label, NOTE_SIZE));
             let row = free_from.iter().position(|&free| free < left.min(x));
             let y = self.top - FAULT_ROW_HEIGHT * (FAULT_ROWS - row.unwrap_or(FAULT_ROWS)) as f64;
             let is_under_its_label = left < x;
@@ -303,11 +358,11 @@ impl<'a> Sheet<'a> {
     }
 
     /// Explains the arrows and signs that this diagram has.
-    fn legend(&self) -> Legend {
+    fn legend(&self, room: f64) -> Legend {
         let steps = &self.scene.steps;
         let mut arrows = Vec::new();
         for (traffic, label, ink) in [
-            (Traffic::Work, "message, in its uid's colour", MUTED),
+            (Traffic::Work, "message, with its uid", MUTED),
             (Traffic::Announcement, "announcement", MUTED),
             (Traffic::Control, "control message", FAINT),
         ] {
@@ -328,7 +383,7 @@ impl<'a> Sheet<'a> {
             (StepKind::Suspect, "new epoch"),
             (StepKind::Decide, "decides"),
             (StepKind::Lead, "leads"),
-            (StepKind::Vote, "votes"),
+            (StepKind::Vote, "votes for a uid"),
             (StepKind::Crash, "crash"),
             (StepKind::Restart, "restart"),
         ] {
@@ -338,7 +393,7 @@ impl<'a> Sheet<'a> {
         }
 
         if steps.iter().any(|step| step.kind == StepKind::Term) {
-            let sample = |canvas: &Canvas<'_>, at| canvas.text("t2", at, NOTE_SIZE, Anchor::Centre, INK);
+            let sample = |canvas: &Canvas, at| canvas.text("t2", at, NOTE_SIZE, Anchor::Centre, INK);
             signs.push(LegendEntry::new("new term", sample));
         }
         if self.scene.spans.has(|state| matches!(state, State::Leading(_))) {
@@ -352,7 +407,6 @@ impl<'a> Sheet<'a> {
             }));
         }
 
-        let room = WIDTH - EDGE - self.left;
         let mut legend = Legend::default();
         legend.add_group(arrows, room);
         legend.add_group(signs, room);

@@ -7,14 +7,7 @@ use super::palette::{Colour, PAPER, Shape};
 use crate::trial::StepKind;
 
 /// A message's arrow: thin for a control message, and dashed for an announcement.
-pub fn draw_arrow(
-    canvas: &Canvas<'_>,
-    from: Point,
-    to: Point,
-    traffic: Traffic,
-    ink: Colour,
-    has_head: bool,
-) {
+pub fn draw_arrow(canvas: &Canvas, from: Point, to: Point, traffic: Traffic, ink: Colour, has_head: bool) {
     let length = libm::hypot(to.0 - from.0, to.1 - from.1).max(1e-9);
     let (dx, dy) = ((to.0 - from.0) / length, (to.1 - from.1) / length);
     let behind_tip =
@@ -43,7 +36,7 @@ pub fn draw_arrow(
 }
 
 /// The mark for a step of this kind, centred on (x, y).
-pub fn draw_sign(canvas: &Canvas<'_>, kind: StepKind, (x, y): Point, ink: Colour) {
+pub fn draw_sign(canvas: &Canvas, kind: StepKind, (x, y): Point, ink: Colour) {
     let filled = |shape: Shape, radius: f64| canvas.shape(shape, (x, y), radius, ink);
     let hollow = |shape: Shape, radius: f64| {
         filled(shape, radius);

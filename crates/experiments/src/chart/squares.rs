@@ -52,7 +52,7 @@ fn abbreviated(number: f64) -> String {
 
 /// Draws a square about `centre`, whose `number` lies at `place` on the colour scale.
 pub fn draw_number(
-    canvas: &Canvas<'_>,
+    canvas: &Canvas,
     centre: Point,
     size: Point,
     (number, place): (f64, f64),
@@ -66,7 +66,7 @@ pub fn draw_number(
 }
 
 /// Draws a blank square about `centre`, with a dash, a slash or a cross.
-pub fn draw_gap(canvas: &Canvas<'_>, (x, y): Point, size: Point, gap: Gap) {
+pub fn draw_gap(canvas: &Canvas, (x, y): Point, size: Point, gap: Gap) {
     let ((left, top), (right, bottom)) = corners((x, y), size);
     canvas.rectangle((left, top), (right, bottom), PAPER, 1.0);
     canvas.line([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], GRID, 0.75);

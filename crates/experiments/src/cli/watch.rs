@@ -1,11 +1,11 @@
 //! The ways to watch one trial: in words, as a trace file, and as a diagram.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use ringleader_algorithms::internal::{Arrangement, TrialNotes, TrialResult};
 use ringleader_sim_core::internal::integer;
 use ringleader_sim_core::{Invalid, Traffic, Uid};
@@ -13,7 +13,8 @@ use ringleader_sim_core::{Invalid, Traffic, Uid};
 use super::console::unless_closed;
 use crate::base::error::{At, Result, refuse};
 use crate::base::text::{inert, write_whole};
-use crate::chart::{self, Diagram, Window};
+use crate::chart::{Diagram, DiagramStyle, PictureFormat, Window};
+use crate::config::PictureSize;
 use crate::plan::Cell;
 use crate::player::Player;
 use crate::trial::trace::{self, Heartbeats, Listener};
@@ -31,7 +32,7 @@ pub struct WatchFlags {
     /// Write every event to a CSV file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Draw a space-time diagram, as .png or .svg
+    /// Draw a space-time diagram, as .png, .svg or .pdf
     #[arg(long, value_name = "FILE")]
     diagram: Option<PathBuf>,
     /// Leave out heartbeats and their answers, unless they change something
@@ -43,6 +44,27 @@ pub struct WatchFlags {
     /// Draw only these ticks, both ends included
     #[arg(long, value_name = "A..B", value_parser = parse_range, requires = "diagram")]
     ticks: Option<RangeInclusive<u64>>,
+    /// The diagram's width, such as 85mm, 3.3in or 240pt; a bare number is pixels
+    #[arg(long, value_name = "LENGTH", value_parser = PictureSize::parse_length, requires = "diagram")]
+    width: Option<f64>,
+    /// The diagram's height, with its title and its legend
+    #[arg(long, value_name = "LENGTH", value_parser = PictureSize::parse_length, requires = "diagram")]
+    height: Option<f64>,
+    /// The size of the diagram's text
+    #[arg(long, value_name = "POINTS", value_parser = PictureSize::parse_font_size, requires = "diagram")]
+    font_size: Option<f64>,
+    /// Where the diagram's legend stands
+    #[arg(long, value_name = "PLACE", requires = "diagram")]
+    legend: Option<DiagramLegend>,
+    /// The diagram's title; '' for none
+    #[arg(long, value_name = "TEXT", requires = "diagram")]
+    title: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum DiagramLegend {
+    Below,
+    None,
 }
 
 /// Reads `3..7` and its other spellings, or a single number. Both ends are included.
@@ -97,7 +119,7 @@ impl WatchFlags {
             write_whole(path, page.as_bytes(), true).at_path(path)?;
         }
         let mut diagram = match self.diagram.as_ref().filter(|path| !is_a_page(path)) {
-            Some(path) => Some(DiagramFile::new(path, cell, &self.window())?),
+            Some(path) => Some(DiagramFile::new(path, cell, &self.window(), self.style()?)?),
             None => None,
         };
         let mut trace_file = self.trace.as_deref().map(TraceFile::create).transpose()?;
@@ -136,6 +158,16 @@ impl WatchFlags {
         Ok(Some((trial, notes)))
     }
 
+    fn style(&self) -> Result<DiagramStyle> {
+        let size = PictureSize { width: self.width, height: self.height, font_size: self.font_size };
+        size.check().at("--width")?;
+        Ok(DiagramStyle {
+            size,
+            hides_legend: self.legend == Some(DiagramLegend::None),
+            title: self.title.clone(),
+        })
+    }
+
     fn window(&self) -> Window {
         Window { nodes: self.nodes.clone(), ticks: self.ticks.clone() }
     }
@@ -171,23 +203,24 @@ impl<'a> TraceFile<'a> {
 /// The picture of `--diagram`.
 struct DiagramFile<'a> {
     path: &'a Path,
-    is_png: bool,
+    format: PictureFormat,
     diagram: Diagram,
 }
 
 impl<'a> DiagramFile<'a> {
-    fn new(path: &'a Path, cell: &Cell, window: &Window) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if extension != "png" && extension != "svg" {
-            refuse!("--diagram: the file's name must end in .png or .svg");
-        }
-        let diagram = Diagram::new(cell, window)?;
-        Ok(Self { path, is_png: extension == "png", diagram })
+    fn new(path: &'a Path, cell: &Cell, window: &Window, style: DiagramStyle) -> Result<Self> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let Some(format) = PictureFormat::ALL.into_iter().find(|format| ending == format.ending()) else {
+            refuse!("--diagram: the file's name must end in .png, .svg or .pdf");
+        };
+        Ok(Self { path, format, diagram: Diagram::new(cell, window)?.styled(style) })
     }
 
     fn write(self, trial: &TrialResult, uids: &[Uid]) -> Result<()> {
-        let svg = self.diagram.svg(trial, uids)?;
-        let bytes = if self.is_png { chart::png(&svg)? } else { svg.into_bytes() };
+        let bytes = self.format.encode(&self.diagram.svg(trial, uids)?)?;
+        if let Some(folder) = self.path.parent() {
+            fs::create_dir_all(folder).at_path(folder)?;
+        }
         write_whole(self.path, &bytes, true).at_path(self.path)
     }
 }

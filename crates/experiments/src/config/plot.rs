@@ -3,6 +3,7 @@
 use ringleader_sim_core::internal::{Spelled, fold, nearest};
 use ringleader_sim_core::spell_words;
 
+use super::appearance::{LegendNames, LegendPlace, PictureSize, read_range};
 use super::context::ParseContext;
 use super::document::Item;
 use super::key::Key;
@@ -13,11 +14,13 @@ use crate::base::expression::{Expression, Quantity};
 
 /// The most values of `z` that a heatmap may have.
 const MOST_PANELS: usize = 12;
+/// Each of a plot's theories has dashes of its own, and there are no more than this.
+const MOST_THEORIES: usize = 6;
 
 /// The keys of a plot, each with its description.
-pub(super) const KEYS: [(&str, &str); 18] = [
+pub(super) const KEYS: [(&str, &str); 25] = [
     ("name", "The chart's file name, without its ending."),
-    ("title", "The chart's title."),
+    ("title", "The chart's title; empty for none."),
     ("kind", "`line`, `histogram`, `cdf` or `heatmap`."),
     ("sweep", "The sweeps to draw; by default all."),
     ("where", "For a parameter, the values to keep."),
@@ -30,13 +33,23 @@ pub(super) const KEYS: [(&str, &str); 18] = [
     ("value", "Another name for `z`."),
     ("tail", "Whether a cdf draws the share of trials above x, on a logarithmic axis."),
     ("series", "The parameters that tell curves apart; by default those that vary."),
-    ("theory", "An expression to draw as the theory's curve, or false for none."),
+    (
+        "theory",
+        "An expression to draw as the theory's curve, a list of them, a table of names and expressions, or false for none.",
+    ),
     ("x_scale", "`auto`, `linear` or `log`."),
     ("y_scale", "`auto`, `linear` or `log`."),
     ("z_scale", "`auto`, `linear` or `log`, for a heatmap's colours."),
     ("x_label", "The horizontal axis's label."),
     ("y_label", "The vertical axis's label."),
     ("z_label", "The label of a heatmap's colour bar, or a list with one for each `z`."),
+    ("width", "The picture's width, such as `85mm`, `8cm`, `3.3in` or `240pt`; a bare number is pixels."),
+    ("height", "The picture's height, with its title and its legend."),
+    ("font_size", "The size of the text, in points."),
+    ("x_range", "The two ends of the horizontal axis."),
+    ("y_range", "The two ends of the vertical axis."),
+    ("legend", "`below`, `right`, `top-left`, `top-right`, `bottom-left`, `bottom-right` or `none`."),
+    ("labels", "The legend's names: a list in order, or a table from the made-up names to the wanted ones."),
 ];
 
 /// What a chart draws.
@@ -69,12 +82,19 @@ spell_words!(Scale {
     Log => ("log", "logarithmic"),
 });
 
-/// Where a chart's theory curve comes from.
+/// Where a chart's curves of theory come from.
 #[derive(Clone, Debug)]
-pub enum Theory {
-    Formulas,
-    Given(Box<Expression>),
-    Hidden,
+pub struct Theory {
+    /// Whether the algorithms' formulas are drawn.
+    pub uses_formulas: bool,
+    pub given: Vec<GivenTheory>,
+}
+
+/// A curve of theory that a plot gives as an expression.
+#[derive(Clone, Debug)]
+pub struct GivenTheory {
+    pub name: Option<String>,
+    pub expression: Expression,
 }
 
 /// Something that tells curves apart.
@@ -127,6 +147,11 @@ pub struct Plot {
     pub scales: [Scale; 2],
     /// Of the x axis and of the y axis.
     pub labels: [Option<String>; 2],
+    /// The ends of the x axis and of the y axis, where the user has said.
+    pub ranges: [Option<(f64, f64)>; 2],
+    pub size: PictureSize,
+    pub legend: LegendPlace,
+    pub legend_names: Option<LegendNames>,
     /// As the file has it, for the manifest.
     pub(super) written: toml::Value,
 }
@@ -146,9 +171,16 @@ impl Plot {
             quantities: vec![Quantity::mean(column(y))],
             heatmap: HeatmapOptions { axes: [None; 2], z_scale: Scale::Auto, z_labels: Vec::new() },
             series: None,
-            theory: Theory::Formulas,
+            theory: Theory {
+                uses_formulas: matches!(kind, PlotKind::Line | PlotKind::Histogram),
+                given: Vec::new(),
+            },
             scales: [Scale::Auto; 2],
             labels: [None, None],
+            ranges: [None, None],
+            size: PictureSize::default(),
+            legend: LegendPlace::Below,
+            legend_names: None,
             written: toml::Table::new().into(),
         }
     }
@@ -199,12 +231,10 @@ impl Plot {
             PlotKind::Cdf => plot.scales[1] = cdf_scale(fields.get("tail"), plot.scales[1])?,
             PlotKind::Heatmap => plot.heatmap = heatmap_options(&plot, &fields)?,
         }
-        plot.theory = match text("theory")?.as_deref() {
-            None if matches!(kind, PlotKind::Cdf | PlotKind::Heatmap) => Theory::Hidden,
-            None | Some("true") => Theory::Formulas,
-            Some("false") => Theory::Hidden,
-            Some(_) => Theory::Given(Box::new(expression(&fields["theory"])?)),
-        };
+        if let Some(theory) = fields.get("theory") {
+            plot.theory = read_theory(theory, context)?;
+        }
+        plot.read_appearance(&fields)?;
         for name in list("sweep") {
             plot.sweeps.push(sweep_named(&name, sweeps)?);
         }
@@ -217,10 +247,46 @@ impl Plot {
         Ok(plot)
     }
 
+    fn read_appearance(&mut self, fields: &Fields<'_>) -> Result<()> {
+        self.size = PictureSize::from_fields(fields)?;
+        for (axis, key) in ["x_range", "y_range"].into_iter().enumerate() {
+            let is_log = self.scales[axis] == Scale::Log;
+            self.ranges[axis] = fields.get(key).map(|item| read_range(item, is_log)).transpose()?;
+        }
+        self.legend = word_or(fields.get("legend"), LegendPlace::Below)?;
+        if self.kind == PlotKind::Heatmap && !matches!(self.legend, LegendPlace::Below | LegendPlace::Hidden)
+        {
+            refuse!("{}: a heatmap's legend is \"below\" or \"none\"", fields["legend"].place());
+        }
+        self.legend_names = fields.get("labels").map(LegendNames::from_item).transpose()?;
+        Ok(())
+    }
+
     /// Whether it is a cdf that draws the share of trials above x.
     pub fn shows_tail(&self) -> bool {
         self.kind == PlotKind::Cdf && self.scales[1] == Scale::Log
     }
+}
+
+/// Reads one expression, a list of them, or a table of them by name. `true` stands for the formulas.
+fn read_theory(item: &Item<'_>, context: &ParseContext<'_>) -> Result<Theory> {
+    let entries = if item.is_table() { item.entries()? } else { item.list() };
+    if entries.len() > MOST_THEORIES {
+        refuse!("{}: a plot may have at most {MOST_THEORIES} curves of theory", item.place());
+    }
+    let mut theory = Theory { uses_formulas: false, given: Vec::new() };
+    for entry in entries {
+        let text = entry.text()?;
+        if let Ok(uses_formulas) = text.parse::<bool>() {
+            theory.uses_formulas |= uses_formulas;
+            continue;
+        }
+        theory.given.push(GivenTheory {
+            name: item.is_table().then(|| entry.key.to_owned()),
+            expression: Expression::parse_as(&text, context.format).at(entry.place())?,
+        });
+    }
+    Ok(theory)
 }
 
 /// The value of whichever of two keys is given, where both mean the same.

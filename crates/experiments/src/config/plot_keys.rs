@@ -12,7 +12,7 @@ pub(super) type Fields<'a> = BTreeMap<&'static str, Item<'a>>;
 /// Refuses a key that means nothing for this kind of plot, and says what would be right.
 pub(super) fn check(kind: PlotKind, fields: &Fields<'_>) -> Result<()> {
     for (&key, item) in fields {
-        let asks_for_no_theory = key == "theory" && item.text()? == "false";
+        let asks_for_no_theory = key == "theory" && item.text().is_ok_and(|text| text == "false");
         if let Some(advice) = advice(kind, key)
             && !asks_for_no_theory
         {
@@ -35,6 +35,8 @@ fn advice(kind: PlotKind, key: &str) -> Option<&'static str> {
         PlotKind::Cdf | PlotKind::Heatmap if key == "theory" => {
             Some("leave it out, or draw theory in a line plot or a histogram")
         }
+        PlotKind::Heatmap if matches!(key, "x_range" | "y_range") => Some("choose its cells with `where`"),
+        PlotKind::Heatmap if key == "labels" => Some("name its colour bars with `z_label`"),
         PlotKind::Heatmap if key == "series" => {
             Some("choose its cells with `where`, or give `z` a list for several panels")
         }

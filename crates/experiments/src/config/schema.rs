@@ -1,8 +1,10 @@
 //! The JSON Schema of experiment files, made from the tables that the reader uses.
 
 use ringleader_algorithms::internal::Catalogue;
+use ringleader_sim_core::internal::Spelled;
 use serde_json::{Map, Value, json};
 
+use super::appearance::LegendPlace;
 use super::key::{Key, TOP_KEYS};
 use super::{plot, sweep};
 
@@ -59,7 +61,16 @@ fn other_key((name, about): (&'static str, &str)) -> (&'static str, Value) {
         "tail" => json!({ "type": "boolean" }),
         "x_scale" | "y_scale" | "z_scale" => json!({ "enum": ["auto", "linear", "log"] }),
         "where" => json!({ "type": "object" }),
-        "theory" => json!({ "type": ["string", "boolean"] }),
+        "theory" => json!({ "type": ["string", "boolean", "array", "object"] }),
+        "width" | "height" => json!({ "type": ["string", "number"], "examples": ["85mm", "3.3in", "240pt"] }),
+        "font_size" => json!({ "type": ["number", "string"], "minimum": 4, "maximum": 36 }),
+        "x_range" | "y_range" => {
+            json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
+        }
+        "legend" => json!({ "enum": Vec::from_iter(LegendPlace::FORMS.iter().map(|(word, _)| word)) }),
+        "labels" => {
+            json!({ "type": ["string", "array", "object"], "items": text, "additionalProperties": text })
+        }
         "sweep" | "y" | "z" | "value" | "z_label" | "series" => {
             json!({ "type": ["string", "array"], "items": text })
         }

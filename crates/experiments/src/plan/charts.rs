@@ -8,11 +8,12 @@ use super::cell::Cell;
 use super::columns::{Columns, FAILED};
 use super::curves::curves;
 use super::default_plots::default_plots;
+use super::legend::LegendPlan;
 use super::squares::{Squares, squares};
 use crate::base::error::{At, Result, refuse};
 use crate::base::limits;
-use crate::base::text::file_word;
-use crate::config::{Experiment, Key, Plot, PlotKind, Theory};
+use crate::base::text::{file_word, shortened};
+use crate::config::{Experiment, Key, Plot, PlotKind};
 
 /// A chart that is to be drawn once the trials have run.
 pub struct ChartPlan {
@@ -24,11 +25,32 @@ pub struct ChartPlan {
     pub category: Option<Key>,
     /// Each curve's label and cells.
     pub series: Vec<(String, Vec<usize>)>,
+    pub legend: LegendPlan,
     /// For a heatmap, the place of each cell. Its cells are then all in one series.
     pub squares: Option<Squares>,
 }
 
-/// The experiment's charts. If some have to be left out, `caveats` gets a note of it.
+impl ChartPlan {
+    /// The title within the picture, which the plot may ask to be empty.
+    pub fn heading(&self) -> &str {
+        self.plot.title.as_deref().unwrap_or(&self.title)
+    }
+
+    /// The words in it that users may have written.
+    fn words<'a>(&'a self, cells: &'a [Cell]) -> Vec<&'a str> {
+        let legend = self.legend.curves.iter().chain(&self.legend.formulas).chain(&self.legend.theories);
+        let labels = self.plot.labels.iter().flatten().chain(&self.plot.heatmap.z_labels);
+        let sides = self.squares.iter().flat_map(|squares| &squares.values).flatten();
+        let mut words = vec![self.heading()];
+        words.extend(legend.chain(labels).chain(sides).map(String::as_str));
+        if let Some(key) = self.category {
+            words.extend(self.series.iter().flat_map(|(_, shown)| shown).map(|&cell| cells[cell].value(key)));
+        }
+        words
+    }
+}
+
+/// The experiment's charts. If some have to be left out, or lack letters, `caveats` gets a note of it.
 pub(super) fn plan(
     experiment: &Experiment,
     cells: &[Cell],
@@ -63,14 +85,35 @@ pub(super) fn plan(
         };
         charts.push(ChartPlan {
             name: unused_name(&plot, &mut taken_names),
-            title: plot.title.clone().unwrap_or_else(|| experiment.title.clone()),
+            title: plot
+                .title
+                .clone()
+                .filter(|title| !title.is_empty())
+                .unwrap_or_else(|| experiment.title.clone()),
+            legend: LegendPlan::new(&plot, &series)?,
             series,
             squares,
             category,
             plot,
         });
     }
+    caveats.extend(missing_letters(&charts, cells));
     Ok(charts)
+}
+
+/// A note that names the characters which the charts need and their font lacks.
+fn missing_letters(charts: &[ChartPlan], cells: &[Cell]) -> Option<String> {
+    let font = ttf_parser::Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is sound");
+    let letters = charts.iter().flat_map(|chart| chart.words(cells)).flat_map(str::chars).unique();
+    let missing =
+        letters.filter(|&letter| !letter.is_control() && font.glyph_index(letter).is_none()).join(" ");
+    if missing.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the charts' font lacks {}, so PNG and PDF show boxes there, and SVG relies on the viewer's fonts; a plot's `title` and `labels` can give other words",
+        shortened(&missing, 120)
+    ))
 }
 
 /// The experiment's own plots, or else the default ones, up to the limit.
@@ -139,9 +182,7 @@ pub(super) fn expression_names(columns: &Columns) -> Vec<&str> {
 fn check(plot: &Plot, category: Option<Key>, columns: &Columns) -> Result<()> {
     let known = expression_names(columns);
     let mut expressions = plot.quantities.iter().map(|quantity| &quantity.expression).collect_vec();
-    if let Theory::Given(theory) = &plot.theory {
-        expressions.push(theory);
-    }
+    expressions.extend(plot.theory.given.iter().map(|given| &given.expression));
     if category.is_none() {
         expressions.push(&plot.x);
     }
@@ -154,6 +195,9 @@ fn check(plot: &Plot, category: Option<Key>, columns: &Columns) -> Result<()> {
     }
     if matches!(plot.kind, PlotKind::Histogram | PlotKind::Cdf) && category.is_some() {
         refuse!("{}: a {}'s x is a measure, such as election_messages", plot.place, plot.kind);
+    }
+    if category.is_some() && plot.ranges[0].is_some() {
+        refuse!("{}: x has names, so it has no `x_range`; choose among them with `where`", plot.place);
     }
     Ok(())
 }

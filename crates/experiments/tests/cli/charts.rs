@@ -161,12 +161,47 @@ fn a_heatmap_explains_its_gaps() {
 }
 
 #[test]
+fn the_legend_names_every_theory_and_takes_the_users_names() {
+    let sweep = "algorithm = ['chang-roberts', 'le-lann']\nn = [4, 8]\nrepetitions = 2";
+    assert_shows(&chart_of(sweep, ""), &["theory: n*k, starting together"]);
+    let plot =
+        "theory = { square = 'n^2', linear = 'n' }\nlabels = { le-lann = 'Le Lann' }\ny_range = [0, 50]";
+    assert_shows(&chart_of(sweep, plot), &["square", "linear", "Le Lann", "chang-roberts", "50"]);
+}
+
+#[test]
+fn a_pdf_has_its_printed_size_and_needs_no_font() {
+    let size = "width = '240pt'\nheight = '3in'\nfont_size = 9.75";
+    let desk = Desk::with(&format!("[sweep]\nalgorithm = 'le-lann'\nn = [4, 8]\n[plot]\nname = 'p'\n{size}"));
+    desk.ok("run e.toml");
+    desk.ok("sim --algorithm le-lann --n 3 --diagram slides/d.pdf --width 240pt --height 3in --legend none");
+    for file in ["results/e/p.pdf", "slides/d.pdf"] {
+        let bytes = std::fs::read(desk.path(file)).unwrap();
+        let pdf = String::from_utf8_lossy(&bytes);
+        assert!(pdf.contains("/MediaBox [0 0 240 216]") && !pdf.contains("/Font"), "{file}");
+    }
+}
+
+#[test]
+fn a_note_names_the_letters_that_the_font_lacks() {
+    let desk = Desk::with("title = 'Ring 环形'\n[sweep]\nalgorithm = 'le-lann'\nn = 4");
+    desk.says(0, "run e.toml --dry-run", &["font lacks 环 形,"]);
+}
+
+#[test]
 fn a_plot_that_makes_no_sense_is_refused_with_what_would_be_right() {
     for (plot, advice) in [
         ("y = 'q99(time) / n'", "`q99(time / n)`"),
         ("y = 'q90(time)'", "q95, q99, q999"),
         ("y = 'q99(tme)'", "`time`"),
         ("x = 'median(time)'", "a line plot's y"),
+        ("width = 85", "as in 85mm"),
+        ("width = '30mm'\nfont_size = 12", "too narrow"),
+        ("y_range = [5, 1]", "the lower comes first"),
+        ("y_range = [0, 9]\ny_scale = 'log'", "above 0"),
+        ("x = 'algorithm'\nx_range = [0, 1]", "`where`"),
+        ("labels = { lelann = 'L' }", "\"le-lann, k = 1\""),
+        ("labels = ['one']", "4 curves"),
         ("z = 'time'", "kind = \"heatmap\""),
         ("kind = 'histogram'\ntail = true", "kind = \"cdf\""),
         ("kind = 'cdf'\nx = 'algorithm'", "is a measure"),
