@@ -2,6 +2,8 @@
 
 use ringleader_sim_core::spell_words;
 
+use super::claims::Trend;
+
 /// How measurements compare with what was expected of them, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -79,6 +81,8 @@ pub struct Check {
     pub evidence: String,
     /// Whether it is inconclusive because its formula has no one value. No repetitions would help.
     pub has_varying_formula: bool,
+    /// For a claim that did not pass, the numbers behind the verdict. `checks.csv` does not have them.
+    pub trend: Option<Box<Trend>>,
 }
 
 impl Check {

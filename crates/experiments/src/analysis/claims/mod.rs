@@ -18,12 +18,14 @@ mod series;
 mod sides;
 #[cfg(test)]
 mod tests;
+mod trend;
 mod verdict;
 
 use indexmap::IndexMap;
 
 use super::check::Check;
 pub use gather::{SeriesClaim, gather};
+pub use trend::Trend;
 use verdict::Judgement;
 
 /// One check for each claim, in order. `level` is the chance of a false alarm that each may have.
@@ -44,6 +46,7 @@ pub fn judge(claims: &[SeriesClaim], level: f64) -> Vec<Check> {
         verdict::withhold_conflicting_passes(&mut judgements);
         for (&index, judgement) in group.iter().zip(&judgements) {
             let check = &mut checks[index];
+            check.trend = Trend::of(judgement, claims[index].statement).map(Box::new);
             match &claims[index].vanished_at {
                 Some(cell) if matches!(judgement, Judgement::Pass(_)) => {
                     sentence::withhold_for_vanishing(check, cell)

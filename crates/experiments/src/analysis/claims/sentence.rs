@@ -205,7 +205,7 @@ fn least_range(variable: &str) -> String {
     )
 }
 
-fn advised(advice: Advice) -> String {
+pub fn advised(advice: Advice) -> String {
     match advice {
         Advice::RepeatLoneTrials => "add repetitions, since one random trial shows no spread".to_owned(),
         Advice::MultiplyRepetitions(factor) => format!("add repetitions, about {factor} times as many"),
