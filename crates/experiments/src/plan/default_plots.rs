@@ -6,13 +6,14 @@ use ringleader_algorithms::internal::Crash;
 use super::cell::{Cell, varying_keys};
 use super::columns::{FAILED, OUTAGE_TIME};
 use super::optional_measures::{LEAST_MESSAGES, MOST_MESSAGES};
+use crate::base::expression::Expression;
 use crate::base::text::file_word;
-use crate::config::{Experiment, Key, Mode, Plot, PlotKind};
+use crate::config::{Experiment, Key, Mode, Plot, PlotKind, Subject};
 
 /// How much of a sweep's name goes into a file's name, so that the measure's name still fits after it.
 const SWEEP_NAME_LENGTH: usize = 36;
 
-/// A plot for each of the main measures of one sweep, whose cells these are.
+/// A plot for each of the main and the claimed measures of one sweep, whose cells these are.
 pub fn default_plots(experiment: &Experiment, cells: &[Cell]) -> Vec<Plot> {
     let mut measures = Vec::new();
     if cells.iter().any(|cell| cell.breach.is_some()) {
@@ -32,6 +33,14 @@ pub fn default_plots(experiment: &Experiment, cells: &[Cell]) -> Vec<Plot> {
     }
     if cells.iter().any(|cell| cell.setting.faults.crash != Crash::None) {
         measures.push("time_without_leader");
+    }
+    for claim in &experiment.sweeps[cells[0].sweep].claims {
+        if let Subject::Measure(name) = &claim.subject
+            && !measures.contains(&name.as_str())
+            && Expression::parse(name).is_ok()
+        {
+            measures.push(name);
+        }
     }
     let x = key_for_x(cells);
     measures.into_iter().map(|measure| plot_of(experiment, cells, x, measure)).collect()
