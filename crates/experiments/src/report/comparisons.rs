@@ -3,7 +3,7 @@
 use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
 
-use super::html::table_row;
+use super::markup;
 use super::table::Column;
 use crate::analysis::{self, COMPARISONS, Comparison, Duel, Estimate, Findings, Standings};
 use crate::base::number::{field, figure, significant};
@@ -219,11 +219,7 @@ fn duel_table(plan: &Plan, standings: &Standings) -> String {
     if duels.iter().any(|duel| duel.at_largest.left_out > 0) {
         columns.push(column("pairs left out", true, &|duel| duel.at_largest.left_out.to_string()));
     }
-    let mut rows = table_row(&columns, "th", |column| &column.name);
-    for row in 0..duels.len() {
-        rows += &table_row(&columns, "td", |column| &column.values[row]);
-    }
-    format!("<div class=\"scroll\"><table>\n{rows}</table></div>\n")
+    markup::table(&columns)
 }
 
 /// A duel's outcome, in a few words.

@@ -3,8 +3,8 @@
 use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
 
-use super::html::{command_to_repeat, embedded_image};
-use super::story;
+use super::html::command_to_repeat;
+use super::{markup, story};
 use crate::analysis::{FailedTrial, Findings};
 use crate::base::text::file_word;
 use crate::chart::Diagram;
@@ -47,11 +47,11 @@ pub(super) fn section(counterexamples: &[Counterexample<'_>], program: &str) -> 
         return String::new();
     }
     let mut html = "<h2>Counterexamples</h2>\n".to_owned();
-    for Counterexample { cell, failure, diagram, .. } in counterexamples {
+    for Counterexample { cell, failure, name, diagram } in counterexamples {
         let subject = cell.describe([Key::Algorithm, Key::Topology, Key::N, Key::Order]);
         html += &format!("<h3>{}</h3>\n", escape(&subject));
         if let Some(svg) = diagram {
-            html += &embedded_image(&format!("A failing run of {subject}"), svg);
+            html += &markup::figure(name, &format!("A failing run of {subject}"), svg);
         }
         let told = failure.found.iter().flat_map(|found| story(cell, failure.seed, found)).join("\n");
         let command = command_to_repeat(cell, failure, program);

@@ -1,24 +1,15 @@
-//! `report.html`: one page that needs no other file.
+//! `report.html`: one page with no script, which reads whole without the files that it links.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
 
-use super::comparisons;
 use super::counterexamples::{self, Counterexample};
-use super::table::{self, Column};
-use crate::analysis::{Check, CheckKind, FailedTrial, Findings, Verdict};
+use super::markup::{self, badge};
+use super::{comparisons, summary, verdicts};
+use crate::analysis::{CHECKS, COMPARISONS, FailedTrial, Findings, SUMMARY};
 use crate::base::text::counted;
 use crate::plan::{Cell, ChartPlan, Plan};
-use crate::store::SOURCE;
-
-/// The longest list of checks. `checks.csv` has them all.
-const MOST_CHECKS: usize = 60;
-/// The longest summary. `summary.csv` has it all.
-const MOST_ROWS: usize = 1000;
+use crate::store::{SOURCE, table_names};
 
 /// `charts` are the plan's, as SVG. `program` is the name of the binary.
 pub fn page(
@@ -29,7 +20,7 @@ pub fn page(
     program: &str,
 ) -> String {
     let experiment = &plan.experiment;
-    let image = |(chart, svg): (&ChartPlan, &String)| embedded_image(&chart.title, svg);
+    let image = |(chart, svg): (&ChartPlan, &String)| markup::figure(&chart.name, &chart.title, svg);
     let commands = format!("{program} run {SOURCE} --seed {}\n{program} verify .", experiment.seed);
     format!(
         r#"<!doctype html>
@@ -46,11 +37,11 @@ pub fn page(
 <body>
 <h1>{title}</h1>
 <p>{question}</p>
+<p><small>Beside this page: {files}</small></p>
 <h2>Verdict</h2>
 <p>{badge} {tally}, over {trials} in {cells}.</p>
 {verdicts}{caveats}{counterexamples}{comparisons}<h2>Charts</h2>
-{images}<h2>Summary</h2>
-{summary}<h2>The experiment file</h2>
+{images}{summary}<h2>The experiment file</h2>
 <pre>{source}</pre>
 <h2>To reproduce it</h2>
 <p>Give these commands in this folder, which has all that they need. The first runs the file above afresh. The second simulates every stored row again, and compares it.</p>
@@ -65,84 +56,37 @@ pub fn page(
         tally = findings.tally(),
         trials = counted(plan.trials(), "trial"),
         cells = counted(plan.cells.len() as u64, "cell"),
-        verdicts = verdicts(plan, findings, program),
+        files = file_links(plan),
+        verdicts = checks(plan, findings, program),
         caveats = plan.caveats.iter().map(|caveat| format!("<p>Note: {}.</p>\n", escape(caveat))).join(""),
         counterexamples = counterexamples::section(counterexamples, program),
         comparisons = comparisons::section(plan, findings),
         images = plan.charts.iter().zip(charts).map(image).join(""),
-        summary = summary(plan, findings),
+        summary = summary::section(plan, findings),
         source = escape(&experiment.source),
         commands = escape(&commands),
     )
 }
 
-pub(super) fn embedded_image(description: &str, svg: &str) -> String {
-    let data = BASE64_STANDARD.encode(svg);
-    format!("<img alt=\"{}\" src=\"data:image/svg+xml;base64,{data}\">\n", escape(description))
+/// Failures come first, then the claims, and then all that passed.
+fn checks(plan: &Plan, findings: &Findings, program: &str) -> String {
+    let failures = verdicts::failures(plan, findings);
+    let rest = verdicts::claims(plan, findings) + &verdicts::others(plan, findings);
+    let smallest = findings.smallest_failure(plan);
+    let repeat = smallest.map(|(cell, failure)| how_to_repeat(cell, failure, program)).unwrap_or_default();
+    // A trial that failed as expected is no news, so it does not come before the claims.
+    if failures.is_empty() { rest + &repeat } else { failures + &repeat + &rest }
 }
 
-fn badge(verdict: Verdict) -> String {
-    format!("<b class=\"{verdict}\">{verdict}</b>")
-}
-
-fn check_list(plan: &Plan, checks: &[&Check]) -> String {
-    let mut html = "<ul>\n".to_owned();
-    for check in checks.iter().take(MOST_CHECKS) {
-        let sweep = &plan.experiment.sweeps[check.sweep].name;
-        let about = format!("{sweep}: {}. {}: {}", check.subject, check.measure, check.statement);
-        html += &format!(
-            "<li>{} {}<br><small>{}</small></li>\n",
-            badge(check.verdict),
-            escape(&check.evidence),
-            escape(&about)
-        );
+/// Links to the folder's tables, and to its experiment file.
+fn file_links(plan: &Plan) -> String {
+    let mut files = table_names(plan);
+    files.extend([SUMMARY, CHECKS]);
+    if !plan.lineups.is_empty() {
+        files.push(COMPARISONS);
     }
-    if checks.len() > MOST_CHECKS {
-        html += &format!("<li>… and {} more in checks.csv.</li>\n", checks.len() - MOST_CHECKS);
-    }
-    html + "</ul>\n"
-}
-
-/// Claims and failures are always visible. The other checks are folded away, by kind.
-fn verdicts(plan: &Plan, findings: &Findings, program: &str) -> String {
-    let mut visible = Vec::new();
-    let mut folded: BTreeMap<CheckKind, Vec<&Check>> = BTreeMap::new();
-    let worst_first = findings.checks.iter().sorted_by_key(|check| Reverse(check.verdict));
-    for check in worst_first {
-        if check.kind == CheckKind::Claim || check.verdict == Verdict::Fail {
-            visible.push(check);
-        } else {
-            folded.entry(check.kind).or_default().push(check);
-        }
-    }
-
-    let mut html = check_list(plan, &visible);
-    for (kind, checks) in folded {
-        html += &folded_list(plan, kind, &checks);
-    }
-    if let Some((cell, failure)) = findings.smallest_failure(plan) {
-        html += &how_to_repeat(cell, failure, program);
-    }
-    html
-}
-
-/// `checks` are all of this `kind`, with the worst first.
-fn folded_list(plan: &Plan, kind: CheckKind, checks: &[&Check]) -> String {
-    let meaning = match kind {
-        CheckKind::Election if checks.iter().any(|check| check.saw_failed_elections()) => {
-            "of elections; beyond an algorithm's assumptions, failures are a result"
-        }
-        CheckKind::Election => "that every trial of a cell elects one leader, known to all",
-        CheckKind::Exact => "that every trial of a cell meets an exact formula",
-        CheckKind::Bound => "that every trial of a cell stays within a bound",
-        CheckKind::Mean => "that a cell's mean agrees with theory",
-        CheckKind::Variance => "that a cell's variance agrees with theory",
-        CheckKind::Claim => unreachable!("claims are never folded"),
-    };
-    let passed = checks.iter().filter(|check| check.verdict == Verdict::Pass).count();
-    let sentence = format!("{} {meaning}: {passed} passed.", counted(checks.len() as u64, "check"));
-    let worst = badge(checks[0].verdict);
-    format!("<details><summary>{worst} {sentence}</summary>\n{}</details>\n", check_list(plan, checks))
+    files.push(SOURCE);
+    files.into_iter().map(markup::file_link).join(" · ")
 }
 
 /// The command that repeats a failed trial, for someone who is in the result's folder.
@@ -164,26 +108,4 @@ fn how_to_repeat(cell: &Cell, failure: &FailedTrial, program: &str) -> String {
         failure.outcome,
         escape(&command)
     )
-}
-
-fn summary(plan: &Plan, findings: &Findings) -> String {
-    let columns = table::columns(plan, &findings.cells);
-    let mut rows = table_row(&columns, "th", |column| &column.name);
-    for cell in 0..plan.cells.len().min(MOST_ROWS) {
-        rows += &table_row(&columns, "td", |column| &column.values[cell]);
-    }
-    let extent =
-        if plan.cells.len() > MOST_ROWS { format!("The first {MOST_ROWS} cells. ") } else { String::new() };
-    format!(
-        "<p>{extent}Measures are means over the successful elections; summary.csv has them all.</p>\n<div class=\"scroll\"><table>\n{rows}</table></div>\n"
-    )
-}
-
-pub(super) fn table_row(columns: &[Column], tag: &str, text_of: impl Fn(&Column) -> &str) -> String {
-    let mut html = "<tr>".to_owned();
-    for column in columns {
-        let class = if column.is_numeric { " class=\"number\"" } else { "" };
-        html += &format!("<{tag}{class}>{}</{tag}>", escape(text_of(column)));
-    }
-    html + "</tr>\n"
 }

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 
 use super::REPORT;
+use super::markup::ESCAPED_IN_LINKS;
 use super::table::markdown_text;
 use crate::analysis::{CHECKS, COMPARISONS, SUMMARY};
 use crate::base::error::{At, Result};
@@ -15,7 +16,6 @@ use crate::store::{Folder, MANIFEST, Manifest};
 const README: &str = "README.md";
 /// A README that does not begin with this is the user's own, and is left alone.
 const FIRST_LINE: &str = "<!-- Ringleader writes this page anew after each run. -->";
-const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// Lists the results in the folders under `out`.
 pub fn write_index(out: &Path) -> Result<()> {

@@ -1,13 +1,20 @@
 //! Findings for people: on the terminal, on one page, in a paper's table, and in an index.
 
+mod asked;
 mod budget;
+mod claims;
 mod comparisons;
 pub mod counterexamples;
 mod html;
 mod index;
+mod markup;
+mod means;
+mod sketch;
 mod story;
+mod summary;
 mod table;
 mod terminal;
+mod verdicts;
 
 pub use budget::spent_budget;
 pub use html::page;

@@ -7,6 +7,10 @@ use crate::base::number::{field, significant};
 use crate::config::Key;
 use crate::plan::{Cell, LEAST_MESSAGES, MOST_MESSAGES, OUTAGE_TIME, Plan};
 
+pub const TRIALS: &str = "trials";
+const MARGIN: &str = "± 95%";
+const THEORY: &str = "theory";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum TableFormat {
     Latex,
@@ -24,6 +28,7 @@ impl TableFormat {
     }
 }
 
+#[derive(Clone)]
 pub struct Column {
     pub name: String,
     pub is_numeric: bool,
@@ -31,20 +36,28 @@ pub struct Column {
 }
 
 impl Column {
-    fn new(name: &str, is_numeric: bool, values: impl Iterator<Item = String>) -> Self {
+    pub fn new(name: &str, is_numeric: bool, values: impl Iterator<Item = String>) -> Self {
         Self { name: name.replace('_', " "), is_numeric, values: values.collect() }
+    }
+
+    pub fn has_values(&self) -> bool {
+        self.values.iter().any(|value| !value.is_empty())
+    }
+
+    /// Whether it is the margin or the theory of the measure before it.
+    pub fn qualifies_previous(&self) -> bool {
+        self.name == MARGIN || self.name == THEORY
     }
 }
 
 /// The parameters that vary within a sweep, and the main measures. Empty columns are left out.
-pub fn columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
+fn columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     let mut columns = parameter_columns(plan);
     columns.extend(result_columns(plan, results));
-    columns.retain(|column| column.values.iter().any(|value| !value.is_empty()));
     columns
 }
 
-fn parameter_columns(plan: &Plan) -> Vec<Column> {
+pub fn parameter_columns(plan: &Plan) -> Vec<Column> {
     let mut columns = Vec::new();
     if plan.experiment.sweeps.len() > 1 {
         let names = plan.cells.iter().map(|cell| plan.sweep_name(cell).to_owned());
@@ -55,10 +68,11 @@ fn parameter_columns(plan: &Plan) -> Vec<Column> {
         let values = plan.cells.iter().map(|cell| cell.value(key).to_owned());
         columns.push(Column::new(key.name(), key.is_numeric(), values));
     }
+    columns.retain(Column::has_values);
     columns
 }
 
-fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
+pub fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     const COST: &str = "election_messages";
     let column = |name: &str, value_of: &dyn Fn(&CellResult) -> Option<String>| {
         Column::new(name, true, results.iter().map(|result| value_of(result).unwrap_or_default()))
@@ -69,17 +83,17 @@ fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     };
     let means = |measure: &str| column(measure, &|result| Some(field(Some(estimate(result, measure)?.mean))));
 
-    let mut columns = vec![column("trials", &|result| Some(result.trials.to_string()))];
+    let mut columns = vec![column(TRIALS, &|result| Some(result.trials.to_string()))];
     if results.iter().any(|result| result.failures > 0) {
         columns.push(column("failed", &|result| Some(result.failures.to_string())));
     }
     columns.extend(["time_to_leader", "downtime", "elections", "needless_elections"].map(means));
     columns.push(means(COST));
-    columns.push(column("± 95%", &|result| {
+    columns.push(column(MARGIN, &|result| {
         let (low, high) = estimate(result, COST)?.interval?;
         Some(significant((high - low) / 2.0, 3))
     }));
-    columns.push(column("theory", &|result| Some(field(result.theory[plan.columns.position(COST)?]))));
+    columns.push(column(THEORY, &|result| Some(field(result.theory[plan.columns.position(COST)?]))));
     columns.extend([LEAST_MESSAGES, MOST_MESSAGES, "time"].map(means));
     if plan.cells.iter().any(Cell::may_overlap_crashes) {
         columns.push(means(OUTAGE_TIME));
@@ -89,6 +103,7 @@ fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     for measure in &plan.columns.own {
         columns.push(means(measure));
     }
+    columns.retain(Column::has_values);
     columns
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::budget::spent_budget_of_row;
-use super::comparisons;
+use super::{comparisons, means};
 use crate::analysis::{Check, CheckKind, FailedTrial, Findings, Verdict};
 use crate::base::text::{counted, shell_word, shortened};
 use crate::plan::{Cell, Plan};
@@ -66,6 +66,10 @@ pub fn verdict_text(plan: &Plan, findings: &Findings, folder: &Path, program: &s
             let checks = counted(count as u64, "check");
             text += &format!("  inconclusive: {checks} of means and variances; {reason} (see checks.csv)\n");
         }
+    }
+    // Without a claim, the lines above give no figure at all.
+    if findings.checks.iter().all(|check| check.kind != CheckKind::Claim) {
+        text += &means::lines(plan, findings);
     }
     text += &comparisons::lines(plan, findings);
     if let Some((cell, failure)) = findings.smallest_failure(plan) {

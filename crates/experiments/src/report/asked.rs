@@ -1,0 +1,96 @@
+//! Columns for what an experiment asks about: the quantities that it claims, and those that it plots.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::table::Column;
+use crate::analysis::{CellResult, Findings};
+use crate::base::expression::{Expression, Quantity};
+use crate::base::number::field;
+use crate::config::{Key, PlotKind, Subject};
+use crate::plan::{FAILED, Plan};
+
+/// A quantity's name, and its value in each cell.
+type Values = (String, Vec<Option<f64>>);
+
+/// One column for each quantity, with the claimed ones first.
+pub fn columns(plan: &Plan, findings: &Findings) -> Vec<Column> {
+    let mut by_name: IndexMap<String, Vec<Option<f64>>> = IndexMap::new();
+    // Several claims and charts may speak of one quantity, each for cells of its own.
+    for (name, values) in claimed(plan, findings).chain(plotted(plan, findings)) {
+        let known = by_name.entry(name).or_insert_with(|| vec![None; values.len()]);
+        for (known, value) in known.iter_mut().zip(values) {
+            *known = known.or(value);
+        }
+    }
+    by_name
+        .into_iter()
+        .map(|(name, values)| Column::new(&name, true, values.into_iter().map(field)))
+        .collect()
+}
+
+fn claimed<'a>(plan: &'a Plan, findings: &'a Findings) -> impl Iterator<Item = Values> + 'a {
+    let claims = plan.experiment.sweeps.iter().flat_map(|sweep| &sweep.claims);
+    let subjects = claims.map(|claim| &claim.subject).unique_by(|subject| subject.to_string());
+    subjects.map(|subject| {
+        let text = subject.to_string();
+        let values = plan.cells.iter().map(|cell| match subject {
+            Subject::Measure(name) => findings.summarised(plan, cell.index, name, None),
+            Subject::Expression(_) => {
+                let claims = &plan.experiment.sweeps[cell.sweep].claims;
+                let claim = claims.iter().position(|claim| claim.subject.to_string() == text)?;
+                findings.mean_of_claimed_expression(cell.index, claim)
+            }
+        });
+        (heading(&text), values.collect())
+    })
+}
+
+fn plotted(plan: &Plan, findings: &Findings) -> Vec<Values> {
+    let mut all = Vec::new();
+    for (index, chart) in plan.charts.iter().enumerate() {
+        let plot = &chart.plot;
+        let (ys, has_x) = match plot.kind {
+            PlotKind::Line => (&plot.quantities[..], true),
+            PlotKind::Heatmap => (&plot.quantities[..], false),
+            PlotKind::Histogram | PlotKind::Cdf => (&[][..], true),
+        };
+        for (place, y) in ys.iter().enumerate().filter(|(_, y)| reads_a_measure(&y.expression)) {
+            let drawn = |result: &CellResult| Some(result.chart_data.get(&index)?.ys[place].measured?.mean);
+            all.push(values_of(plan, findings, y, drawn));
+        }
+        if has_x && reads_a_measure(&plot.x) {
+            let drawn = |result: &CellResult| result.chart_data.get(&index)?.x;
+            all.push(values_of(plan, findings, &Quantity::mean(plot.x.clone()), drawn));
+        }
+    }
+    all
+}
+
+/// An expression of parameters alone adds nothing to a row's label.
+fn reads_a_measure(expression: &Expression) -> bool {
+    expression.names().iter().any(|name| Key::named(name).is_none())
+}
+
+/// The value that a chart has `drawn`, or else that of the summary.
+fn values_of(
+    plan: &Plan,
+    findings: &Findings,
+    quantity: &Quantity,
+    drawn: impl Fn(&CellResult) -> Option<f64>,
+) -> Values {
+    let summarised =
+        |cell| findings.summarised(plan, cell, quantity.expression.as_name()?, quantity.quantile);
+    let values =
+        findings.cells.iter().enumerate().map(|(cell, result)| drawn(result).or_else(|| summarised(cell)));
+    let name = match quantity.quantile {
+        Some(quantile) => format!("{} of {}", quantile.words, quantity.expression),
+        None => heading(&quantity.expression.to_string()),
+    };
+    (name, values.collect())
+}
+
+/// The column called "failed" counts trials, so the mean of `failed` needs another name.
+fn heading(expression: &str) -> String {
+    if expression == FAILED { "share failed" } else { expression }.to_owned()
+}

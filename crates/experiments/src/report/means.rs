@@ -1,0 +1,56 @@
+//! A small table of the main means, for the terminal.
+
+use itertools::Itertools;
+
+use super::table::{self, Column, TRIALS};
+use crate::analysis::{Findings, SUMMARY};
+use crate::base::text::{counted, shortened};
+use crate::plan::Plan;
+
+const MOST_ROWS: usize = 12;
+const MOST_MEASURES: usize = 4;
+/// In characters.
+const LONGEST_FIELD: usize = 30;
+
+/// Indented lines, with a row for each of a few cells.
+pub fn lines(plan: &Plan, findings: &Findings) -> String {
+    let is_a_measure = |column: &Column| column.name != TRIALS && !column.qualifies_previous();
+    let measures = table::result_columns(plan, &findings.cells).into_iter().filter(is_a_measure);
+    let mut columns = table::parameter_columns(plan);
+    columns.extend(measures.take(MOST_MEASURES));
+
+    let rows = cells_to_show(plan);
+    let mut lines = vec![String::new(); 1 + rows.len()];
+    for column in &columns {
+        let values = rows.iter().map(|&row| &column.values[row]);
+        if values.clone().all(String::is_empty) {
+            continue;
+        }
+        let fields = [&column.name].into_iter().chain(values).map(|text| shortened(text, LONGEST_FIELD));
+        let fields = fields.collect_vec();
+        let width = fields.iter().map(|field| field.chars().count()).max().unwrap_or(0);
+        for (line, field) in lines.iter_mut().zip(fields) {
+            *line +=
+                &if column.is_numeric { format!("  {field:>width$}") } else { format!("  {field:width$}") };
+        }
+    }
+
+    let mut text = "  Means over the successful elections:\n".to_owned();
+    for line in lines {
+        text += &format!("  {}\n", line.trim_end());
+    }
+    if rows.len() < plan.cells.len() {
+        let others = counted((plan.cells.len() - rows.len()) as u64, "other cell");
+        text += &format!("    … and {others} in {SUMMARY}\n");
+    }
+    text
+}
+
+/// All cells if they are few, and otherwise the first of those that have their sweep's largest n.
+fn cells_to_show(plan: &Plan) -> Vec<usize> {
+    if plan.cells.len() <= MOST_ROWS {
+        return (0..plan.cells.len()).collect();
+    }
+    let largest = plan.sweeps().flat_map(|cells| cells.iter().max_set_by_key(|cell| cell.setting.n));
+    largest.map(|cell| cell.index).take(MOST_ROWS).collect()
+}
