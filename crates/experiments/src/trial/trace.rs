@@ -103,7 +103,7 @@ impl Narrator<'_, '_> {
     fn flush(&mut self) {
         if let [event, response @ ..] = &mut self.held[..] {
             // In rounds, a node answers a whole inbox at once, so no one message counts as swallowed.
-            if !self.in_rounds && !self.is_standing && is_swallowed(event, response) {
+            if !(self.in_rounds || self.is_standing) && is_swallowed(event, response) {
                 event.kind = StepKind::Swallow;
             }
         }

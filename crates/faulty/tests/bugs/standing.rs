@@ -25,10 +25,23 @@ fn a_search_finds_the_forgotten_vote_unaided() {
     for (n, seed) in [(3, 0), (3, 1), (5, 0), (5, 1)] {
         let found = json(1, &format!("search --goal failure --algorithm forgetful --n {n} --seed {seed}"));
         let [faults, seed] = ["faults", "seed"].map(|key| found[key].as_str().unwrap());
-        assert!(faults.contains("restart") && faults.matches('(').count() <= 6, "{faults}");
+        assert!(faults.contains("restart"), "{faults}");
         let repeated =
             json(1, &format!("sim --algorithm forgetful --n {n} --faults '{faults}' --seed {seed}"));
         assert_eq!(repeated["outcome"], "several-leaders");
+
+        // The script has been shrunk, so the failure needs every one of its actions.
+        let mut actions = Vec::new();
+        for (tick, of_tick) in faults.split("; ").map(|part| part.split_once(": ").unwrap()) {
+            actions.extend(of_tick.split(", ").map(|action| format!("{tick}: {action}")));
+        }
+        for left_out in 0..actions.len() {
+            let fewer = [&actions[..left_out], &actions[left_out + 1..]].concat().join("; ");
+            let command =
+                format!("faulty sim --algorithm forgetful --n {n} --faults '{fewer}' --seed {seed}");
+            let (_, printed) = crate::shell(&tempfile::tempdir().unwrap(), &command);
+            assert!(printed.contains("outcome") && !printed.contains("several-leaders"), "{printed}");
+        }
     }
     for name in ["faithful", "raft", "raft-prevote", "raft-checkquorum", "raft-etcd"] {
         let found = json(0, &format!("search --goal failure --algorithm {name} --n 3 --steps 10000"));

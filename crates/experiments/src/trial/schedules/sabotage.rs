@@ -119,12 +119,15 @@ impl Saboteur<'_> {
     fn shrink(&mut self, mut actions: Actions, seed: u64, outcome: Outcome) -> Actions {
         let mut place = 0;
         while place < actions.len() {
-            let mut fewer = actions.clone();
-            fewer.remove(place);
-            if self.watch(&fewer, seed, 0).0 == outcome {
-                (actions, place) = (fewer, 0);
-            } else {
-                place += 1;
+            // A crash and its restart can often go only together.
+            let without = |count: usize| {
+                let mut fewer = actions.clone();
+                fewer.drain(place..actions.len().min(place + count));
+                fewer
+            };
+            match [1, 2].map(without).into_iter().find(|fewer| self.watch(fewer, seed, 0).0 == outcome) {
+                Some(fewer) => (actions, place) = (fewer, 0),
+                None => place += 1,
             }
         }
         actions
