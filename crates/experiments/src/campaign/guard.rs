@@ -11,6 +11,7 @@ use crate::base::limits;
 use crate::base::text::{self, counted, shortened};
 use crate::chart::PictureFormat;
 use crate::plan::Plan;
+use crate::player::study;
 use crate::report::{REPORT, counterexamples};
 use crate::store::{Folder, MANIFEST, Manifest, SOURCE, Stored, Table, row_tables, table_names};
 
@@ -102,7 +103,8 @@ pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
         plan.charts.iter().map(|chart| chart.name.clone()).chain(counterexamples::possible_names(plan));
     let charts = pictures
         .flat_map(|name| PictureFormat::ALL.map(|format| format!("{name}.{}", format.ending())))
-        .chain([REPORT.into()]);
+        .chain(study::showpieces(plan).map(|(file, _)| file))
+        .chain([study::OF_FAILURE.into(), REPORT.into()]);
     let derived = analysis_tables(plan).into_iter().map(|(name, _)| name);
     let fixed = table_names(plan).into_iter().chain([SOURCE]).chain(derived).map(String::from);
     fixed

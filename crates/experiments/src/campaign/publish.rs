@@ -7,6 +7,7 @@ use crate::analysis::{self, Analyst, CHECKS, COMPARISONS, Findings, SUMMARY};
 use crate::base::error::Result;
 use crate::chart::{self, PictureFormat};
 use crate::plan::Plan;
+use crate::player;
 use crate::report::{self, REPORT, TableFormat};
 use crate::store::{Folder, MANIFEST, Manifest, Staging, Stored, Verdicts, to_csv};
 
@@ -91,6 +92,9 @@ fn stage_charts_and_report(
         .collect::<Result<_>>()?;
     for (name, bytes) in files {
         staging.write(&name, bytes)?;
+    }
+    for (name, page) in player::study::pages(plan, findings) {
+        staging.write(&name, page)?;
     }
     staging.write(REPORT, report::page(plan, findings, &svgs, &counterexamples, program))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use ringleader_algorithms::internal::{Arrangement, TrialNotes, TrialResult};
 use ringleader_sim_core::internal::integer;
-use ringleader_sim_core::{Invalid, Traffic, Uid};
+use ringleader_sim_core::{Invalid, Uid};
 
 use super::console::unless_closed;
 use crate::base::error::{At, Result, refuse};
@@ -32,7 +32,7 @@ pub struct WatchFlags {
     /// Write every event to a CSV file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Draw a space-time diagram, as .png, .svg or .pdf
+    /// Draw a space-time diagram, as .png, .svg or .pdf; or write the step-by-step player, as .html
     #[arg(long, value_name = "FILE")]
     diagram: Option<PathBuf>,
     /// Leave out heartbeats and their answers, unless they change something
@@ -85,19 +85,13 @@ fn is_a_page(path: &Path) -> bool {
 
 fn trace_record(step: &Step) -> [String; TRACE_COLUMNS.len()] {
     let text = |value: Option<String>| value.unwrap_or_default();
-    let traffic = step.traffic().map(|traffic| match traffic {
-        Traffic::Work => "election",
-        Traffic::Announcement => "announcement",
-        Traffic::Control => "control",
-        unknown => unreachable!("this release of the simulator has no traffic {unknown:?}"),
-    });
     [
         step.tick.to_string(),
         text(Some(step.node.to_string()).filter(|_| !step.kind.is_everywhere())),
         text(Some(step.uid.to_string()).filter(|_| !step.kind.is_everywhere())),
         step.kind.to_string(),
         text(step.peer.map(|peer| peer.node.to_string())),
-        text(traffic.map(String::from)),
+        text(step.peer.map(|peer| peer.traffic_name().to_owned())),
         text(step.arrival.map(|tick| tick.to_string())),
         text(step.carried_uid.map(|uid| uid.to_string())),
         inert(&step.detail).into_owned(),
@@ -116,7 +110,7 @@ impl WatchFlags {
         let heartbeats = if self.no_heartbeats { Heartbeats::LeftOut } else { Heartbeats::Shown };
         if let Some(path) = self.diagram.as_deref().filter(|path| is_a_page(path)) {
             let page = Player::new(cell, seed, found).within(self.window(), heartbeats)?.page()?;
-            write_whole(path, page.as_bytes(), true).at_path(path)?;
+            write_in_its_folder(path, page.as_bytes())?;
         }
         let mut diagram = match self.diagram.as_ref().filter(|path| !is_a_page(path)) {
             Some(path) => Some(DiagramFile::new(path, cell, &self.window(), self.style()?)?),
@@ -211,16 +205,20 @@ impl<'a> DiagramFile<'a> {
     fn new(path: &'a Path, cell: &Cell, window: &Window, style: DiagramStyle) -> Result<Self> {
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         let Some(format) = PictureFormat::ALL.into_iter().find(|format| ending == format.ending()) else {
-            refuse!("--diagram: the file's name must end in .png, .svg or .pdf");
+            refuse!("--diagram: the file's name must end in .png, .svg or .pdf, or in .html for the player");
         };
         Ok(Self { path, format, diagram: Diagram::new(cell, window)?.styled(style) })
     }
 
     fn write(self, trial: &TrialResult, uids: &[Uid]) -> Result<()> {
-        let bytes = self.format.encode(&self.diagram.svg(trial, uids)?)?;
-        if let Some(folder) = self.path.parent() {
-            fs::create_dir_all(folder).at_path(folder)?;
-        }
-        write_whole(self.path, &bytes, true).at_path(self.path)
+        write_in_its_folder(self.path, &self.format.encode(&self.diagram.svg(trial, uids)?)?)
     }
+}
+
+/// Writes a file, and makes its folder if there is none.
+fn write_in_its_folder(path: &Path, bytes: &[u8]) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).at_path(folder)?;
+    }
+    write_whole(path, bytes, true).at_path(path)
 }

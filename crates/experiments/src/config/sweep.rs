@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ringleader_algorithms::internal::Catalogue;
 use ringleader_sim_core::Topology;
-use ringleader_sim_core::internal::integer;
+use ringleader_sim_core::internal::{fold, integer};
 use toml::{Table, Value};
 
 use super::choice::Choice;
@@ -24,9 +24,10 @@ use crate::base::limits;
 use crate::base::text::shortened;
 
 /// The keys of a sweep that are not parameters, each with its description.
-pub(super) const OWN_KEYS: [(&str, &str); 3] = [
+pub(super) const OWN_KEYS: [(&str, &str); 4] = [
     ("name", "The sweep's name in result files."),
     ("repetitions", "Trials for each cell of this sweep."),
+    ("player", "Whether to write a page that plays this sweep's first trial step by step."),
     (
         "claims",
         "For a measure or an expression, how it grows: f, O(f), Omega(f) or ~ f, for a law f in n, k, links and diameter.",
@@ -39,6 +40,7 @@ pub struct Sweep {
     pub place: String,
     pub repetitions: u64,
     pub claims: Vec<Claim>,
+    pub has_player: bool,
     /// The keys that the user gave, with their values.
     given: BTreeMap<Key, Vec<Choice>>,
     /// The folders of the absolute paths that it names, as written.
@@ -63,6 +65,7 @@ impl Sweep {
             place,
             repetitions,
             claims: Vec::new(),
+            has_player: false,
             given: BTreeMap::new(),
             absolute_folders: Vec::new(),
         }
@@ -94,6 +97,10 @@ impl Sweep {
         }
         if let Some(claims) = fields.get("claims") {
             sweep.claims = read_claims(claims, context.format)?;
+        }
+        if let Some(player) = fields.get("player") {
+            let is_wanted = fold(&player.text()?).parse().map_err(|_| "write true or false");
+            sweep.has_player = is_wanted.at(player.place())?;
         }
         sweep.complete()
     }
@@ -232,6 +239,9 @@ impl Sweep {
             }
             let values = choices.iter().map(|choice| choice.written.clone()).collect();
             table.insert(key.name().into(), one_or_list(values));
+        }
+        if self.has_player {
+            table.insert("player".into(), true.into());
         }
         let mut claims = Table::new();
         for subject in self.claims.iter().map(|claim| claim.subject.to_string()) {

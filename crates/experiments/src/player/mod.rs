@@ -6,6 +6,7 @@
 mod layout;
 mod recorder;
 mod recording;
+pub mod study;
 
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Instance, Outcome, Relation, TrialResult};

@@ -9,6 +9,7 @@ use super::{comparisons, summary, verdicts};
 use crate::analysis::{CHECKS, COMPARISONS, FailedTrial, Findings, SUMMARY};
 use crate::base::text::counted;
 use crate::plan::{Cell, ChartPlan, Plan};
+use crate::player::study;
 use crate::store::{SOURCE, table_names};
 
 /// `charts` are the plan's, as SVG. `program` is the name of the binary.
@@ -86,7 +87,8 @@ fn file_links(plan: &Plan) -> String {
         files.push(COMPARISONS);
     }
     files.push(SOURCE);
-    files.into_iter().map(markup::file_link).join(" · ")
+    let players = study::showpieces(plan).map(|(file, _)| markup::file_link(&file));
+    files.into_iter().map(markup::file_link).chain(players).join(" · ")
 }
 
 /// The command that repeats a failed trial, for someone who is in the result's folder.
@@ -103,9 +105,10 @@ pub(super) fn command_to_repeat(cell: &Cell, failure: &FailedTrial, program: &st
 fn how_to_repeat(cell: &Cell, failure: &FailedTrial, program: &str) -> String {
     let command = command_to_repeat(cell, failure, program);
     format!(
-        "<p>The smallest failing trial is row {} ({}). This repeats it:</p>\n<pre>{}</pre>\n",
+        "<p>The smallest failing trial is row {} ({}). <a href=\"{}\">Watch it step by step</a>. This repeats it:</p>\n<pre>{}</pre>\n",
         failure.row,
         failure.outcome,
+        study::OF_FAILURE,
         escape(&command)
     )
 }

@@ -11,6 +11,7 @@ use super::table::markdown_text;
 use crate::analysis::{CHECKS, COMPARISONS, SUMMARY};
 use crate::base::error::{At, Result};
 use crate::base::text::write_whole;
+use crate::player::study::is_a_player;
 use crate::store::{Folder, MANIFEST, Manifest};
 
 const README: &str = "README.md";
@@ -65,6 +66,8 @@ fn section(folder: &Folder) -> Option<String> {
             links.push(format!("[{file}]({})", link(file)));
         }
     }
+    let players = manifest.files.iter().filter(|file| is_a_player(file));
+    links.extend(players.map(|file| format!("[▶ {}]({})", markdown_text(file), link(file))));
     let verdict = markdown_text(&analysis.verdict);
     let tally = markdown_text(&analysis.tally);
     text += &format!("Verdict: **{verdict}**; {tally}. {}\n", links.join(" · "));

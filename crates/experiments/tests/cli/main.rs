@@ -15,6 +15,7 @@ mod library;
 mod model;
 mod moments;
 mod monte_carlo;
+mod player;
 mod reports;
 mod schedules;
 mod slurm;
