@@ -30,6 +30,7 @@ pub struct Contents {
     pub weights: Vec<f64>,
     pub lists_each_direction: bool,
     pub notes: Vec<String>,
+    pub latency: Option<String>,
 }
 
 /// Numbers the nodes in order of first appearance, and lists the edges between them.
@@ -41,6 +42,8 @@ pub struct Builder<'a> {
     pub lists_each_direction: bool,
     /// What was read one way and might have been meant another.
     pub notes: Vec<String>,
+    /// The first attribute of edges whose name suggests a delay.
+    latency: Option<String>,
     ids: IndexSet<Box<str>, RandomState>,
     roles: Vec<Role>,
     details: HashMap<u32, Details>,
@@ -107,6 +110,17 @@ impl<'a> Builder<'a> {
     /// Marks a node as a box round other nodes.
     pub fn mark_as_group(&mut self, node: u32) {
         self.roles[node as usize] = Role::Group;
+    }
+
+    /// Is told the name of an attribute that edges have.
+    pub fn notice(&mut self, attribute: &str) {
+        const WORDS: [&str; 4] = ["latency", "delay", "rtt", "ping"];
+        let is_latency = |word: &str| WORDS.iter().any(|known| word.starts_with(known));
+        if self.latency.is_none()
+            && attribute.to_lowercase().split(|c: char| !c.is_alphabetic()).any(is_latency)
+        {
+            self.latency = Some(attribute.to_owned());
+        }
     }
 
     /// Records one of a node's attributes, if it is worth keeping.
@@ -212,6 +226,7 @@ impl<'a> Builder<'a> {
             *target = new_numbers[*target as usize];
         }
         Contents {
+            latency: self.latency,
             nodes,
             edges: self.edges,
             weights: self.weights,

@@ -87,6 +87,7 @@ pub fn parse(text: &str, builder: &mut Builder<'_>) -> Result<(), Flaw> {
     }
     for raw in &document.links {
         let item = Item::parse(raw, text)?;
+        item.attributes.keys().for_each(|name| builder.notice(name));
         let weight = match builder.attribute {
             // d3 calls the weight `value`.
             Some("weight") => item.text("weight").or_else(|| item.text("value")),

@@ -39,6 +39,8 @@ pub struct Graph {
     pub self_loops: usize,
     /// What was read one way and might have been meant another.
     pub doubts: Vec<String>,
+    /// An attribute of its edges that looks like their delay.
+    pub latency: Option<String>,
     nodes: Vec<Node>,
 }
 
@@ -64,7 +66,7 @@ impl Graph {
     }
 
     fn new(contents: Contents, direction: Direction, weighting: Option<&Weighting>) -> Self {
-        let Contents { nodes, edges, weights, lists_each_direction, notes } = contents;
+        let Contents { nodes, edges, weights, lists_each_direction, notes, latency } = contents;
         let delays: Vec<u64> = match weighting {
             Some(weighting) => weights.iter().map(|&weight| weighting.ticks(weight)).collect(),
             None => Vec::new(),
@@ -75,7 +77,7 @@ impl Graph {
         let kept_edges = if is_one_link_each { network.links() } else { network.links() / 2 };
         let merged_edges = edges.len() - self_loops - kept_edges as usize;
         let parts = Parts::of(&network);
-        Self { network, parts, direction, merged_edges, self_loops, doubts: notes, nodes }
+        Self { network, parts, direction, merged_edges, self_loops, doubts: notes, latency, nodes }
     }
 
     /// The edges of `network`, counted as the file counts them.

@@ -107,6 +107,7 @@ impl<'a> Combination<'a> {
                     direction: draft.direction,
                     component: draft.component,
                     weighting: draft.weighting.as_ref(),
+                    has_default_delay: draft.setting.delay.constant() == Some(1),
                 };
                 let graph = networks.get(&request).at(self.place(&[Key::Topology]))?;
                 self.graph_hash = graph.hash;

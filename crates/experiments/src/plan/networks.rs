@@ -20,6 +20,7 @@ pub struct Request<'a> {
     pub direction: Direction,
     pub component: Component,
     pub weighting: Option<&'a Weighting>,
+    pub has_default_delay: bool,
 }
 
 impl Request<'_> {
@@ -127,6 +128,9 @@ impl<'a> Networks<'a> {
         let path = request.file.path.as_deref().unwrap_or(Path::new(&request.file.label));
         let graph = Graph::read(path, request.format, request.direction, request.weighting)?;
         let mut notes = graph.notes();
+        if let Some(column) = graph.latency.as_ref().filter(|_| request.has_default_delay) {
+            notes.push(format!("`{column}` is not used, so each link takes one tick; to use it, set delay to weight({column})"));
+        }
         if graph.parts.members().len() > 1 {
             let components = graph.components();
             match request.component {

@@ -11,6 +11,7 @@ use crate::graph::words::{is_counter, is_fraction, is_number};
 /// Reads the rows below `header`.
 pub fn read(table: &Table<'_>, header: &Header, builder: &mut Builder<'_>) -> Result<(), Flaw> {
     let weight_column = builder.attribute.and_then(|attribute| weight_column(header, attribute));
+    header.names.iter().for_each(|name| builder.notice(name));
     let has_header_row = !header.names.is_empty() && !header.is_comment;
     // Under a CSV header, `#rust` is a name and `# rust` a comment.
     let names_may_have_marks = has_header_row && table.separator != Separator::Blanks;
