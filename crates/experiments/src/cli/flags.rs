@@ -2,6 +2,7 @@
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use itertools::Itertools;
+use ringleader_sim_core::internal::fold;
 
 use super::console::{Session, print_notes, warn};
 use crate::base::error::{Result, refuse};
@@ -26,6 +27,9 @@ pub struct Flags {
 // are implemented by hand.
 struct KeyFlags(Vec<(Key, String)>);
 
+/// The algorithm may also stand by itself, as in `sim bully`.
+const BARE_ALGORITHM: &str = "ALGORITHM";
+
 fn help_for(key: Key) -> String {
     let mut help = key.about().to_string();
     let forms = key.forms().iter().map(|(usage, _)| usage).join(", ");
@@ -45,12 +49,17 @@ fn flag_for(key: Key) -> Arg {
         .allow_negative_numbers(true)
         .help(help_for(key))
         .help_heading("Parameters")
-        .required(key == Key::Algorithm)
         .hide(key == Key::Mode);
     // The spelling of the experiment file, with underscores, works too.
     if key.name().contains('_') {
         flag = flag.alias(key.name());
     }
+    flag = match key {
+        Key::Algorithm => flag.conflicts_with(BARE_ALGORITHM),
+        Key::N => flag.short('n'),
+        Key::K => flag.short('k'),
+        _ => flag,
+    };
     if key.is_switch() {
         flag = flag.num_args(0..=1).default_missing_value("true");
     }
@@ -59,7 +68,8 @@ fn flag_for(key: Key) -> Arg {
 
 impl Args for KeyFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(Key::ALL.iter().map(|&key| flag_for(key)))
+        let bare = Arg::new(BARE_ALGORITHM).help("The same as --algorithm");
+        command.arg(bare).args(Key::ALL.iter().map(|&key| flag_for(key)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -69,11 +79,19 @@ impl Args for KeyFlags {
 
 impl FromArgMatches for KeyFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut given = Vec::new();
+        let bare = matches.get_one::<String>(BARE_ALGORITHM);
+        let mut given = Vec::from_iter(bare.map(|algorithm| (Key::Algorithm, algorithm.clone())));
         for &key in Key::ALL.iter() {
             if let Some(value) = matches.get_one::<String>(key.name()) {
                 given.push((key, value.clone()));
             }
+        }
+        // In `sim --meters bully`, the switch has taken the algorithm for its value.
+        if given.iter().all(|&(key, _)| key != Key::Algorithm) {
+            let is_no_answer = |value: &str| fold(value).parse::<bool>().is_err();
+            let taken = given.iter_mut().find(|(key, value)| key.is_switch() && is_no_answer(value));
+            let algorithm = taken.map(|(_, value)| std::mem::replace(value, "true".to_owned()));
+            given.extend(algorithm.map(|algorithm| (Key::Algorithm, algorithm)));
         }
         Ok(Self(given))
     }

@@ -57,12 +57,15 @@ fn without_dots(path: &Path) -> PathBuf {
 
 /// The PATH of `file(PATH)`, which may hold commas and brackets.
 pub(super) fn file_argument(key: Key, text: &str) -> Option<&str> {
-    let (name, rest) = text.split_once('(')?;
-    if key != Key::Topology || fold(name) != "file" {
+    if key != Key::Topology {
         return None;
     }
-    let path = rest.trim_end().strip_suffix(')')?;
-    Some(path.trim())
+    match text.split_once('(') {
+        Some((name, rest)) if fold(name) == "file" => Some(rest.trim_end().strip_suffix(')')?.trim()),
+        // No generated network has a name such as `net.csv` or `graphs/net`.
+        None if text.contains(['.', '/']) => Some(text.trim()),
+        Some(_) | None => None,
+    }
 }
 
 /// The folders at the start of a pattern that hold no wildcard.

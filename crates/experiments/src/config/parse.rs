@@ -70,8 +70,16 @@ impl Key {
                 Ok(ParsedValue::new(n, n, |draft, value| draft.n = Some(value)))
             }
             Self::K => count(text, &["n"], format, |draft, value| draft.k = value),
-            Self::Uids => named_form(text, |draft, value| draft.setting.uids = value),
-            Self::Initiators => named_form(text, |draft, value| draft.setting.initiators = value),
+            Self::Uids if integer::<u64>(text).is_ok() => Err(Invalid::new(
+                "the uids of all nodes are one value, in quotes: \"3,1,4\" or \"list(3,1,4)\"",
+            )),
+            Self::Initiators if integer::<u64>(text).is_ok() => Err(Invalid::new(
+                "for a number of initiators, set k; for certain nodes, write \"nodes(2)\" or \"nodes(0,2)\"",
+            )),
+            Self::Uids => named_form(&with_name("list", text), |draft, value| draft.setting.uids = value),
+            Self::Initiators => {
+                named_form(&with_name("nodes", text), |draft, value| draft.setting.initiators = value)
+            }
             Self::Start => named_form(text, |draft, value| draft.setting.start = value),
             Self::Delay => self.delay(text),
             Self::DelayPer => named_form(text, |draft, value| draft.setting.delay_per = value),
@@ -86,6 +94,7 @@ impl Key {
                 }
                 _ => Err(Invalid::new("a chance lies between 0 and 1")),
             },
+            Self::Crash if fold(text) == "leader" => self.parse_value("leader(1)", catalogue, format),
             Self::Crash => named_form(text, |draft, value| draft.setting.faults.crash = value),
             Self::CrashTime => named_form(text, |draft, value| draft.setting.faults.crash_time = value),
             Self::HeartbeatPeriod => ticks(text, |draft, value| {
@@ -195,6 +204,13 @@ fn ticks(text: &str, set: fn(&mut Draft, Option<Tick>)) -> Result<ParsedValue, I
             "write `auto`, or a whole number of ticks from 1, without a unit: a tick is whatever unit you choose",
         )),
     }
+}
+
+/// A bare list, such as `3,1,4` or `[3, 1, 4]`, as `name(3,1,4)`. One number alone could mean a count.
+fn with_name(name: &str, text: &str) -> String {
+    let items = text.trim().trim_start_matches('[').trim_end_matches(']');
+    let is_bare = items.contains(',') && items.split(',').all(|item| item.trim().parse::<u64>().is_ok());
+    if is_bare { format!("{name}({items})") } else { text.to_owned() }
 }
 
 /// `true` or `false`.
