@@ -27,6 +27,10 @@ pub struct Init {
 enum Starter {
     /// How the cost of Chang–Roberts grows
     Student,
+    /// Four elections on a small ring, each with a page that plays it step by step
+    Lecturer,
+    /// Algorithms compared, with claims, and a figure for a journal's column
+    Researcher,
     /// Choosing Raft's timeouts for five servers in three regions
     #[value(alias = "raft")]
     Operator,
@@ -37,6 +41,8 @@ impl Starter {
     fn files(self) -> (&'static str, &'static [(&'static str, &'static str)]) {
         match self {
             Self::Student => (include_str!("starters/student.toml"), &[]),
+            Self::Lecturer => (include_str!("starters/lecturer.toml"), &[]),
+            Self::Researcher => (include_str!("starters/researcher.toml"), &[]),
             Self::Operator => (
                 include_str!("starters/operator.toml"),
                 &[("networks/pings.csv", include_str!("starters/pings.csv"))],
