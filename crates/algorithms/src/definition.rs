@@ -7,12 +7,14 @@ use ringleader_sim_core::internal::{Call, fold};
 use ringleader_sim_core::{DelayPer, Invalid, Topology};
 
 use crate::assumption::{Assumption, Breach, Culprit, Grant, Promise};
+use crate::instance::Instance;
 use crate::meters::Metered;
 use crate::parameter::{Arguments, Parameter};
-use crate::runner::Runner;
+use crate::runner::{Runner, Tracer, TrialNotes};
 use crate::schedules::ErasedAutomata;
 use crate::setting::{PortOrder, Setting, lists};
 use crate::theory::{FailureBound, Formula, Measure};
+use crate::trial::TrialResult;
 
 /// All that is known of an algorithm.
 pub struct Definition {
@@ -46,6 +48,8 @@ pub struct Definition {
     pub process_bytes: usize,
     /// Whether it comes with Ringleader.
     pub is_built_in: bool,
+    /// Whether an interpreter runs its handlers, one at a time.
+    pub is_interpreted: bool,
     /// Whether, if it assumes a ring, all nodes must agree on which way is next.
     pub(crate) needs_orientation: bool,
     pub(crate) uses_every_link: bool,
@@ -57,11 +61,41 @@ pub struct Definition {
     pub(crate) make_runner: Box<dyn Fn(Arguments) -> Box<dyn Runner> + Send + Sync>,
 }
 
+/// A runner each of whose trials is done inside a function, such as one that holds an interpreter's lock.
+struct Enclosed(Box<dyn Runner>, fn(&mut dyn FnMut()));
+
+impl Runner for Enclosed {
+    fn run(
+        &mut self,
+        instance: &Instance<'_>,
+        mut tracer: Option<&mut dyn Tracer>,
+    ) -> (TrialResult, TrialNotes) {
+        let Self(runner, around) = self;
+        let mut trial = None;
+        around(&mut || trial = Some(runner.run(instance, tracer.take())));
+        trial.expect("the work is done once")
+    }
+}
+
 impl Definition {
+    /// The same algorithm for an interpreter, inside whose `around` each trial runs.
+    pub fn interpreted(self, around: fn(&mut dyn FnMut())) -> Self {
+        let make_runner = self.make_runner;
+        let make_runner = Box::new(move |arguments| Box::new(Enclosed(make_runner(arguments), around)) as _);
+        Self { is_interpreted: true, make_runner, ..self }
+    }
+
     /// Its name with its parameters, as in `itai-rodeh(K)`.
     pub fn usage(&self) -> String {
         let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
         if names.is_empty() { self.name.clone() } else { format!("{}({})", self.name, names.join(",")) }
+    }
+
+    /// Its name with small values for its parameters, as in `itai-rodeh(2)`.
+    pub fn example(&self) -> String {
+        let values: Vec<String> =
+            self.parameters.iter().map(|parameter| parameter.least().to_string()).collect();
+        if values.is_empty() { self.name.clone() } else { format!("{}({})", self.name, values.join(",")) }
     }
 
     /// The first of its assumptions that `setting` may break.
@@ -203,10 +237,27 @@ impl Catalogue {
         &self.0
     }
 
+    /// The algorithm that is called `name`, whatever its parameters.
+    pub fn find(&self, name: &str) -> Result<&Definition, Invalid> {
+        let name = self.full_name(name.split('(').next().unwrap_or_default());
+        let call = Call::parse(name, self.0.iter().map(|known| known.name.as_str()))?;
+        Ok(self.0.iter().find(|known| known.name == call.name).expect("the names come from here"))
+    }
+
+    /// The name that a textbook's abbreviation stands for, unless an algorithm has taken that.
+    fn full_name<'a>(&self, text: &'a str) -> &'a str {
+        match fold(text).as_str() {
+            folded if self.0.iter().any(|known| fold(&known.name) == folded) => text,
+            "lcr" | "cr" => "chang-roberts",
+            "hs" => "hirschberg-sinclair",
+            _ => text,
+        }
+    }
+
     /// Reads a name such as `itai-rodeh(4)`.
     pub fn parse(&self, text: &str) -> Result<Variant, Invalid> {
         let usages: Vec<String> = self.0.iter().map(|definition| definition.usage()).collect();
-        let call = Call::parse(text, usages.iter().map(String::as_str))?;
+        let call = Call::parse(self.full_name(text), usages.iter().map(String::as_str))?;
         let definition =
             self.0.iter().find(|known| known.name == call.name).expect("the usages come from here");
         let values =

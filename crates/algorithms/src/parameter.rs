@@ -28,6 +28,10 @@ impl Parameter {
         Self { name: name.to_owned(), range, whole: false }
     }
 
+    pub(crate) fn least(&self) -> f64 {
+        *self.range.start()
+    }
+
     pub(crate) fn read(&self, text: &str) -> Result<f64, Invalid> {
         if let Ok(value) = real(text)
             && self.range.contains(&value)

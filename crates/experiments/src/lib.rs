@@ -87,6 +87,12 @@ pub use ringleader_sim_core::{
     Widths,
 };
 
+/// What the Python package builds on. It is no part of the public interface, and changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::host::{Event, Host};
+}
+
 /// Runs the example in the manual's page on the library.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

@@ -13,11 +13,16 @@ use super::reuse;
 use super::spot_check::Patience;
 use crate::analysis::{Analyst, Findings};
 use crate::base::error::{At, Result, refuse};
-use crate::plan::Shard;
+use crate::plan::{Plan, Shard};
 use crate::store::{Folder, Journal, MANIFEST, Manifest, Stored};
 
 /// So many problems are named; the rest are counted.
 const NAMED_PROBLEMS: usize = 20;
+
+/// Refuses at once if a merge of `plan` would be refused for what `folder` holds.
+pub fn check_replaceable(folder: &Folder, plan: &Plan, catalogue: &Catalogue, force: bool) -> Result<()> {
+    guard::previous(folder, plan, catalogue, force).map(drop)
+}
 
 /// Joins the shards in `folder`. Writes nothing unless every shard is whole.
 pub fn merge(

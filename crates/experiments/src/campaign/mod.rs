@@ -15,7 +15,7 @@ mod verify;
 
 pub use corrections::{describe_correction, is_correction};
 pub use forecast::Forecast;
-pub use merge::merge;
+pub use merge::{check_replaceable, merge};
 pub use progress::Progress;
 pub use publish::{Reanalysis, reanalyse, replot};
 pub use run::{Campaign, Finished, Options, check_feasible};

@@ -1,5 +1,7 @@
 //! The commands, and the example in each one's help.
 
+use std::path::PathBuf;
+
 use clap::{Parser, Subcommand};
 
 use super::{enumerate, explore, graph, results, run, search, setup, sim, slurm};
@@ -16,6 +18,15 @@ pub struct CommandLine {
     /// Threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", display_order = 900, value_parser = clap::value_parser!(u32).range(1..=i64::from(limits::THREADS)))]
     pub threads: Option<u32>,
+    /// Register the algorithms of a Python file; needs the Python package
+    #[arg(long, value_name = "FILE")]
+    pub load: Vec<PathBuf>,
+}
+
+impl CommandLine {
+    pub fn pool(&self) -> rayon::ThreadPoolBuilder {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize)
+    }
 }
 
 macro_rules! example {
@@ -39,7 +50,7 @@ pub enum Command {
     #[command(after_help = example!("verify results --sample 100"))]
     Verify(results::Verify),
     /// Run one trial
-    #[command(after_help = example!("sim --algorithm chang-roberts --n 8 --uids descending --diagram worst.png"))]
+    #[command(after_help = example!("sim chang-roberts -n 8 --uids descending --diagram worst.png"))]
     Sim(sim::Sim),
     /// Run one stored row again, and confirm its fingerprint
     #[command(after_help = example!("replay results/first --row 1 --events"))]
@@ -51,14 +62,17 @@ pub enum Command {
     #[command(after_help = example!("explore --algorithm echo-extinction --topology complete --n 3 --order any"))]
     Explore(explore::Explore),
     /// Look for the costliest or the cheapest case, or for one that fails
-    #[command(after_help = example!("search --algorithm franklin --topology two-way-ring --n 8 --steps 10000"))]
+    #[command(after_help = example!("search franklin -n 8 --steps 10000"))]
     Search(search::Search),
     /// Describe a graph file
     #[command(after_help = example!("graph network.gml --json"))]
     Graph(graph::Describe),
-    /// List the algorithms and the values of each key
-    #[command(after_help = example!("list"))]
-    List,
+    /// List the algorithms and the values of each key, or tell one algorithm's story
+    #[command(after_help = example!("list bully"))]
+    List {
+        /// An algorithm, or a key such as `delay`
+        name: Option<String>,
+    },
     /// Submit an experiment to Slurm, as a job array and a merge
     #[command(after_help = example!("slurm first.toml --shards 16 --print -- --time=2:00:00"))]
     Slurm(slurm::Slurm),

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use ringleader_sim_core::internal::StopSignal;
+
+use super::host::{Event, Host};
 use crate::analysis::Verdict;
 use crate::base::error::{At, Result};
 use crate::base::text::shell_word;
@@ -38,19 +41,22 @@ pub struct Session {
     pub program: String,
     /// Its bare name, for files that may be read on another machine.
     pub name: String,
+    /// Ends the command early.
+    pub stop: StopSignal,
 }
 
 impl Session {
     pub fn new(lab: Lab) -> Self {
         let path = PathBuf::from(std::env::args_os().next().unwrap_or("ringleader".into()));
         let name = shell_word(&path.file_stem().unwrap_or_default().to_string_lossy());
-        Self { lab, program: shell_word(&path.to_string_lossy()), name }
+        Self { lab, program: shell_word(&path.to_string_lossy()), name, stop: StopSignal::default() }
     }
 
     /// Options whose reports name this program in their commands.
     pub fn options(&self) -> RunOptions {
         let mut options = RunOptions::new();
         options.run.extras.program.clone_from(&self.name);
+        options.run.controls.stop = self.stop.clone();
         options
     }
 }
@@ -63,14 +69,32 @@ pub fn unless_closed(written: io::Result<()>) -> Result<()> {
     }
 }
 
+/// Standard output, or the host in its place. Each write must hold whole characters.
+pub struct Output;
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Some(host) = Host::current() else { return io::stdout().write(bytes) };
+        host.tell(Event::Output(String::from_utf8_lossy(bytes).into_owned()));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
 /// Prints a result, as whole lines.
 pub fn say(text: impl Display) -> Result<()> {
-    unless_closed(writeln!(io::stdout(), "{}", text.to_string().trim_end()))
+    unless_closed(writeln!(Output, "{}", text.to_string().trim_end()))
 }
 
 /// Prints to standard error. If that fails, there is nowhere left to say so.
 pub fn warn(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    match Host::current() {
+        Some(host) => host.tell(Event::Note(text.to_string())),
+        None => drop(writeln!(io::stderr(), "{text}")),
+    }
 }
 
 /// Prints what the user should know before any trial of `plan` runs.

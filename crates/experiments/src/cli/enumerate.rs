@@ -24,7 +24,7 @@ pub struct Enumerate {
 impl Enumerate {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         let plan = self.flags.plan(Mode::Enumerate, session)?;
-        let row = Worker::new(&plan.cells[0]).run(self.flags.seed.0)?;
+        let row = Worker::until(&plan.cells[0], &session.stop).run(self.flags.seed.0)?;
         let inquiry = Inquiry::new(&self.flags, session, &plan, row);
         let cases = Cases::of(&inquiry.row);
         if self.flags.json {

@@ -11,6 +11,7 @@ use signal_hook::consts::SIGINT;
 
 use super::console::{Session, Status, warn};
 use super::flags::Flags;
+use super::host::Host;
 use super::inquiry::Inquiry;
 use super::progress_bar::ProgressBar;
 use crate::base::error::{At, Result};
@@ -47,7 +48,7 @@ impl Explore {
         if cell.value(Key::Delay) != Key::Delay.default() {
             warn("note: delays play no part in a schedule");
         }
-        let survey = self.survey(cell)?;
+        let survey = self.survey(cell, session)?;
         let row = Worker::new(cell).row_of_survey(seed, survey.clone())?;
         let inquiry = Inquiry::new(&self.flags, session, &plan, row);
         let outcome = inquiry.row.trial.outcome;
@@ -100,16 +101,22 @@ impl Explore {
     }
 
     /// Explores with a display of its progress, until it ends or the user presses Ctrl-C.
-    fn survey(&self, cell: &Cell) -> Result<Survey> {
+    fn survey(&self, cell: &Cell, session: &Session) -> Result<Survey> {
+        let bytes = self.memory.map_or_else(Memory::free, |memory| memory.0);
+        let counter = ProgressBar::counter("states");
         let stop = StopSignal::default();
+        let until = |stop| {
+            Election::of(cell, self.flags.seed.0, stop)
+                .survey(self.states, bytes, &|states| counter.show(states))
+        };
+        if Host::current().is_some() {
+            return until(&session.stop);
+        }
         // A second Ctrl-C ends the program at once, with the usual status.
         let flag = stop.flag();
         signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&flag)).at("Ctrl-C")?;
         signal_hook::flag::register(SIGINT, Arc::clone(&flag)).at("Ctrl-C")?;
-        let bytes = self.memory.map_or_else(Memory::free, |memory| memory.0);
-        let counter = ProgressBar::counter("states");
-        let survey = Election::of(cell, self.flags.seed.0, &stop)
-            .survey(self.states, bytes, &|states| counter.show(states));
+        let survey = until(&stop);
         stop.raise();
         survey
     }
@@ -118,6 +125,8 @@ impl Explore {
         let definition = &cell.variant.definition;
         let advice = if definition.is_comparable() || definition.in_rounds {
             ""
+        } else if definition.is_interpreted {
+            "; with `comparable=True` the algorithm would have far fewer states"
         } else {
             "; with `comparable()` the algorithm would have far fewer states"
         };

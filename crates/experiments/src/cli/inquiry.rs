@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use ringleader_algorithms::Initiators;
 use ringleader_algorithms::internal::{Arrangement, Instance, Outcome};
-use ringleader_sim_core::internal::StopSignal;
 use serde_json::{Value, json};
 
 use super::console::{Session, Status, say};
@@ -116,9 +115,9 @@ impl<'a> Inquiry<'a> {
 
     /// The row's failure, shrunk and told in plain words.
     pub fn smallest_failure(&self) -> Result<Witness> {
-        let (seed, never) = (self.flags.seed.0, StopSignal::default());
+        let seed = self.flags.seed.0;
         let found = self.row.found.clone().unwrap_or_default();
-        let (setting, found) = Election::of(self.cell(), seed, &never).shrink(found)?;
+        let (setting, found) = Election::of(self.cell(), seed, &self.session.stop).shrink(found)?;
         let cell = self.cell().resized(setting);
         let trial = Worker::new(&cell).row(seed, Some(found.clone()))?.trial;
         let story = story(&cell, seed, &found);

@@ -2,9 +2,12 @@
 
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Catalogue, Definition, Relation};
+use ringleader_sim_core::internal::fold;
 
 use super::console::{Status, say};
-use crate::base::error::Result;
+use super::stories::{self, Story};
+use crate::base::error::{Result, refuse};
+use crate::base::text::shell_word;
 use crate::config::Key;
 
 fn describe_algorithm(definition: &Definition) -> String {
@@ -44,18 +47,40 @@ fn describe_algorithm(definition: &Definition) -> String {
     text + "\n"
 }
 
-pub fn execute(catalogue: &Catalogue) -> Result<Status> {
-    let mut text = "algorithm\n".to_owned();
-    for definition in catalogue.definitions() {
-        text += &describe_algorithm(definition);
-    }
-    for key in Key::ALL.iter().filter(|key| !key.forms().is_empty()) {
-        text += &format!("{} (default: {})\n", key.name(), key.default());
-        for (usage, meaning) in key.forms() {
-            text += &format!("  {usage:<21} {meaning}\n");
-        }
-        text.push('\n');
-    }
+fn describe_key(key: Key) -> String {
+    let forms = key.forms().iter().map(|(usage, meaning)| format!("  {usage:<21} {meaning}\n")).join("");
+    format!("{} (default: {})\n{forms}\n", key.name(), key.default())
+}
+
+pub fn everything(catalogue: &Catalogue) -> Result<Status> {
+    let algorithms = catalogue.definitions().iter().map(|definition| describe_algorithm(definition));
+    let keys = Key::ALL.iter().filter(|key| !key.forms().is_empty()).map(|&key| describe_key(key));
+    say(format_args!("algorithm\n{}", algorithms.chain(keys).join("")))?;
+    Ok(Status::Holds)
+}
+
+/// Tells the story of an algorithm, or the values of a key.
+pub fn one(name: &str, catalogue: &Catalogue, program: &str) -> Result<Status> {
+    let key = Key::ALL.iter().find(|key| fold(key.name()) == fold(name));
+    let text = match (catalogue.find(name), key) {
+        (Ok(definition), _) => tell_story(definition, program),
+        (Err(_), Some(Key::Algorithm)) => return everything(catalogue),
+        (Err(_), Some(key)) if key.default().is_empty() => format!("{}.", key.about()),
+        (Err(_), Some(&key)) => format!("{}.\n{}", key.about(), describe_key(key)),
+        (Err(unknown), None) => refuse!("list: {unknown}"),
+    };
     say(text)?;
     Ok(Status::Holds)
+}
+
+fn tell_story(definition: &Definition, program: &str) -> String {
+    let mut text = describe_algorithm(definition);
+    if let Some(Story { rules, source }) = stories::of(definition) {
+        let indented = textwrap::Options::new(100).initial_indent("  ").subsequent_indent("  ");
+        let [rules, source] = [rules, source].map(|words| textwrap::fill(words, &indented));
+        text += &format!("How it works\n{rules}\n\nSource\n{source}\n\n");
+    }
+    let algorithm = shell_word(&definition.example());
+    let extra = if definition.is_standing { " --faults '1000: crash(leader)' --no-heartbeats" } else { "" };
+    text + &format!("Try it\n  {program} sim {algorithm} --n 5{extra} --events --diagram player.html")
 }

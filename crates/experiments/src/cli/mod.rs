@@ -6,8 +6,10 @@ mod enumerate;
 mod explore;
 mod flags;
 mod graph;
+pub mod host;
 mod inquiry;
 mod list;
+mod processes;
 mod progress_bar;
 mod results;
 mod run;
@@ -16,6 +18,7 @@ mod search;
 mod setup;
 mod sim;
 mod slurm;
+mod stories;
 mod watch;
 
 use std::process::ExitCode;
@@ -23,7 +26,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use ringleader_algorithms::Algorithm;
 
-use crate::base::error::{At, Result};
+use crate::base::error::{At, Result, refuse};
 use crate::library::Lab;
 use arguments::{Command, CommandLine};
 use console::{Session, Status};
@@ -56,38 +59,45 @@ impl Cli {
     pub fn run(self) -> ExitCode {
         let arguments = CommandLine::parse();
         console::shorten_panics();
-        let status = self.execute(arguments).unwrap_or_else(|error| {
+        let status = self.execute(&arguments).unwrap_or_else(|error| {
             console::warn(format_args!("error: {error}"));
             Status::Refused
         });
         ExitCode::from(status as u8)
     }
 
-    fn execute(self, arguments: CommandLine) -> Result<Status> {
-        let session = &Session::new(self.lab);
-        let catalogue = session.lab.catalogue()?;
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(arguments.threads.unwrap_or(0) as usize)
-            .build()
-            .at("--threads")?;
-        pool.install(|| match &arguments.command {
-            Command::Run(run) => run.execute(session),
-            Command::Plot(plot) => plot.execute(session),
-            Command::Verify(verify) => verify.execute(session),
-            Command::Merge(merge) => merge.execute(session),
-            Command::Sim(sim) => sim.execute(session),
-            Command::Replay(replay) => replay.execute(session),
-            Command::Enumerate(enumerate) => enumerate.execute(session),
-            Command::Explore(explore) => explore.execute(session),
-            Command::Search(search) => search.execute(session),
-            Command::Graph(graph) => graph.execute(),
-            Command::Slurm(slurm) => slurm.execute(session, arguments.threads),
-            Command::Init(init) => init.execute(session),
-            Command::List => list::execute(catalogue),
-            Command::Schema => setup::schema(catalogue),
-            Command::Completions { shell } => {
-                setup::completions(*shell, &mut <CommandLine as clap::CommandFactory>::command(), session)
-            }
-        })
+    fn execute(self, line: &CommandLine) -> Result<Status> {
+        let session = Session::new(self.lab);
+        line.pool().build().at("--threads")?.install(|| execute(line, &session))
+    }
+}
+
+fn execute(line: &CommandLine, session: &Session) -> Result<Status> {
+    if let Some(file) = line.load.first() {
+        refuse!(
+            "--load {}: this program has no Python; use the `ringleader` command of the Python package",
+            file.display()
+        );
+    }
+    let catalogue = session.lab.catalogue()?;
+    match &line.command {
+        Command::Run(run) => run.execute(session),
+        Command::Plot(plot) => plot.execute(session),
+        Command::Verify(verify) => verify.execute(session),
+        Command::Merge(merge) => merge.execute(session),
+        Command::Sim(sim) => sim.execute(session),
+        Command::Replay(replay) => replay.execute(session),
+        Command::Enumerate(enumerate) => enumerate.execute(session),
+        Command::Explore(explore) => explore.execute(session),
+        Command::Search(search) => search.execute(session),
+        Command::Graph(graph) => graph.execute(),
+        Command::Slurm(slurm) => slurm.execute(session, line.threads),
+        Command::Init(init) => init.execute(session),
+        Command::List { name: None } => list::everything(catalogue),
+        Command::List { name: Some(name) } => list::one(name, catalogue, &session.program),
+        Command::Schema => setup::schema(catalogue),
+        Command::Completions { shell } => {
+            setup::completions(*shell, &mut <CommandLine as clap::CommandFactory>::command(), session)
+        }
     }
 }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 
+use super::host::{Event, Host};
 use crate::base::text::shortened;
+use crate::campaign::Progress;
 use crate::library::RunOptions;
 
 /// The bar's length in steps.
@@ -20,6 +22,13 @@ impl ProgressBar {
             .expect("the template is valid")
             .progress_chars("=> ");
         let bar = indicatif::ProgressBar::hidden().with_style(style).with_message(shortened(name, 30));
+        if let Some(host) = Host::current() {
+            let name = shortened(name, 30);
+            let tell = move |progress: Progress| {
+                host.tell(Event::Progress { words: name.clone(), share: Some(progress.share()) });
+            };
+            return (Self(bar), options.on_progress(tell));
+        }
         if ProgressDrawTarget::stderr().is_hidden() {
             return (Self(bar), options);
         }
@@ -44,7 +53,12 @@ impl ProgressBar {
     }
 
     pub fn show(&self, count: u64) {
-        self.0.set_position(count);
+        match Host::current() {
+            Some(host) => {
+                host.tell(Event::Progress { words: format!("{count} {}", self.0.message()), share: None });
+            }
+            None => self.0.set_position(count),
+        }
     }
 }
 

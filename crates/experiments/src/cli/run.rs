@@ -10,6 +10,7 @@ use indicatif::HumanDuration;
 use itertools::Itertools;
 
 use super::console::{Session, Status, print_notes, say};
+use super::processes::Spread;
 use super::progress_bar::ProgressBar;
 use crate::base::error::{At, Result, refuse};
 use crate::base::number::significant;
@@ -78,7 +79,14 @@ impl Run {
             experiments.push(self.destination.load(path, session)?);
         }
         let mut runs = Vec::new();
-        for experiment in &experiments {
+        let mut spread_runs = Vec::new();
+        for (file, experiment) in files.iter().zip(&experiments) {
+            if self.shard.is_none()
+                && let Some(spread) = Spread::of(&experiment.plan, &self.destination, self.resume)
+            {
+                spread_runs.push((spread, file, &experiment.plan));
+                continue;
+            }
             let (bar, options) = ProgressBar::attach(experiment.name(), self.options(session));
             runs.push((bar, experiment.prepare(&self.destination.out, &options, self.shard)?));
         }
@@ -87,6 +95,11 @@ impl Run {
             let finished = run.run()?;
             drop(bar);
             status = status.max(self.report(finished, session)?);
+        }
+        for (spread, file, plan) in spread_runs {
+            let results = spread.run(file, plan, &self.destination, session, &self.options(session))?;
+            say(results.describe(&session.program))?;
+            status = status.max(results.verdict().into());
         }
         Ok(status)
     }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use ringleader_algorithms::internal::Outcome;
-use ringleader_sim_core::internal::{Spelled, StopSignal, Strategy};
+use ringleader_sim_core::internal::{Spelled, Strategy};
 use serde_json::json;
 
 use super::console::{Session, Status};
@@ -43,7 +43,8 @@ impl Search {
         if self.goal == Goal::Failure {
             return self.hunt(session, &plan, steps);
         }
-        let inquiry = Inquiry::new(&self.flags, session, &plan, Worker::new(cell).run(self.flags.seed.0)?);
+        let row = Worker::until(cell, &session.stop).run(self.flags.seed.0)?;
+        let inquiry = Inquiry::new(&self.flags, session, &plan, row);
         let trial = &inquiry.row.trial;
         let noun = if cell.setting.has_schedules() { "schedule" } else { "arrangement" };
         let (finding, note) = if trial.outcome == Outcome::Elected {
@@ -70,8 +71,8 @@ impl Search {
     fn hunt(&self, session: &Session, plan: &Plan, steps: u64) -> Result<Status> {
         let (cell, seed) = (&plan.cells[0], self.flags.seed.0);
         let hunting = Hunting { strategy: self.strategy, ..Hunting::for_steps(steps, cell.search_over) };
-        let never = StopSignal::default();
-        let Hunt { has_failed, case, runs, strategy } = Election::of(cell, seed, &never).hunt(&hunting)?;
+        let Hunt { has_failed, case, runs, strategy } =
+            Election::of(cell, seed, &session.stop).hunt(&hunting)?;
         let inquiry = Inquiry::new(&self.flags, session, plan, Worker::new(cell).row(seed, Some(case))?);
         let witness = if has_failed { inquiry.smallest_failure()? } else { inquiry.own_run() };
         let note = if has_failed {

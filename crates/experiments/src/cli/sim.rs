@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::console::{Session, Status, print_notes, say, warn};
 use super::flags::Flags;
-use super::watch::WatchFlags;
+use super::watch::{WatchFlags, Watched};
 use crate::analysis::{Analyst, CheckKind, Verdict};
 use crate::base::error::{Result, refuse};
 use crate::base::seed::Hex;
@@ -22,6 +22,9 @@ use crate::report::{check_line, spent_budget};
 use crate::store::{Field, first_difference, named_fields};
 use crate::trial::Row;
 
+const MOST_UIDS_SHOWN: usize = 32;
+const MOST_UIDS_IN_JSON: usize = 100_000;
+
 #[derive(Args)]
 pub struct Sim {
     #[command(flatten)]
@@ -32,15 +35,18 @@ pub struct Sim {
 
 impl Sim {
     pub fn execute(&self, session: &Session) -> Result<Status> {
+        self.watch.check()?;
         let plan = self.flags.plan(Mode::Sample, session)?;
         let seed = self.flags.seed.0;
         let cell = &plan.cells[0];
         if cell.mode != Mode::Sample {
             refuse!("--mode: `sim` runs one trial; use the `enumerate`, `explore` or `search` command");
         }
-        let Some((trial, notes)) = self.watch.run(cell, seed, None)? else { return Ok(Status::Holds) };
+        let Some(Watched { trial, notes, uids }) = self.watch.run(cell, seed, None, &session.stop)? else {
+            return Ok(Status::Holds);
+        };
         let row = Row { trial, found: None, frequencies: Vec::new() };
-        say(describe(&plan, cell, 0, seed, &row, &notes, self.flags.json))?;
+        say(describe(&plan, cell, 0, seed, &row, (&notes, &uids), self.flags.json))?;
 
         // Outside the assumptions, which draws a warning, a failure is a result.
         let findings = Analyst::of_one_row(&plan, seed, &row);
@@ -75,6 +81,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn execute(&self, session: &Session) -> Result<Status> {
+        self.watch.check()?;
         let stored = session.lab.open_stored(&self.folder)?;
         print_notes(&stored.plan);
         let mut rows = stored.rows()?;
@@ -89,13 +96,14 @@ impl Replay {
             );
         };
         let seed = kept.cell.seed(kept.repetition);
-        let Some((mut trial, notes)) = self.watch.run(kept.cell, seed, kept.row.found.as_ref())? else {
+        let watched = self.watch.run(kept.cell, seed, kept.row.found.as_ref(), &session.stop)?;
+        let Some(Watched { mut trial, notes, uids }) = watched else {
             return Ok(Status::Holds);
         };
         // One run cannot confirm what an exploration found of all the others; `verify` does that.
         trial.extremes.clone_from(&kept.row.trial.extremes);
         let fresh = Row { trial, ..kept.row.clone() };
-        say(describe(&stored.plan, kept.cell, kept.repetition, seed, &fresh, &notes, self.json))?;
+        say(describe(&stored.plan, kept.cell, kept.repetition, seed, &fresh, (&notes, &uids), self.json))?;
 
         let (status, verdict) = if is_correction(stored.plan.experiment.format, kept.cell, &kept.row, &fresh)
         {
@@ -144,7 +152,7 @@ fn describe(
     repetition: u64,
     seed: u64,
     row: &Row,
-    notes: &TrialNotes,
+    (notes, uids): (&TrialNotes, &[Uid]),
     json: bool,
 ) -> String {
     let fields = named_fields(plan, cell, repetition, seed, row);
@@ -158,6 +166,9 @@ fn describe(
             };
             object.insert(name.to_owned(), value);
         }
+        let uids = (uids.len() <= MOST_UIDS_IN_JSON).then(|| uids.iter().map(|uid| uid.get()).collect_vec());
+        object.insert("uids_by_node".to_owned(), uids.into());
+        object.extend(notes.panic.clone().map(|message| ("panic".to_owned(), message.into())));
         return Value::from(object).to_string();
     }
     let is_set = |&key: &Key| cell.curve_value(key) != key.default() && !cell.curve_value(key).is_empty();
@@ -166,6 +177,9 @@ fn describe(
         if *name != "repetition" && !field.to_string().is_empty() {
             text += &format!("  {name:<22} {field}\n");
         }
+    }
+    if uids.len() <= MOST_UIDS_SHOWN {
+        text += &format!("The uids, from node 0, are {}.\n", uids.iter().join(", "));
     }
     text += &describe_crashes(plan, cell, &row.trial, notes);
     text += &describe_outages(&row.trial);

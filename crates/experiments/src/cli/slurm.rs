@@ -5,6 +5,7 @@ use std::path::{self, Path, PathBuf};
 use clap::Args;
 
 use super::console::{Session, Status, say, warn};
+use super::host::Host;
 use super::run::Destination;
 use super::sbatch::{self, ARRAY_VARIABLE, Job};
 use crate::base::error::{At, Result, refuse};
@@ -75,7 +76,10 @@ impl Slurm {
     /// The array of shards, and the merge into `folder`.
     fn jobs(&self, job_name: &str, folder: &str, threads: Option<u32>) -> Result<(Job, Job)> {
         let (to, shards) = (&self.destination, self.shards);
-        let program = absolute(&std::env::current_exe().at("this program")?)?;
+        let program = match Host::current() {
+            Some(host) => host.launcher,
+            None => absolute(&std::env::current_exe().at("this program")?)?,
+        };
         let mut common_flags = match threads {
             Some(threads) => format!("--threads {threads}"),
             None => "--threads \"${SLURM_CPUS_ON_NODE:-1}\"".to_owned(),

@@ -1,17 +1,17 @@
 //! The ways to watch one trial: in words, as a trace file, and as a diagram.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use ringleader_algorithms::internal::{Arrangement, TrialNotes, TrialResult};
-use ringleader_sim_core::internal::integer;
+use ringleader_algorithms::internal::{Arrangement, Instance, TrialNotes, TrialResult};
+use ringleader_sim_core::internal::{StopSignal, integer};
 use ringleader_sim_core::{Invalid, Uid};
 
-use super::console::unless_closed;
-use crate::base::error::{At, Result, refuse};
+use super::console::{Output, unless_closed};
+use crate::base::error::{At, Error, Result, refuse};
 use crate::base::text::{inert, write_whole};
 use crate::chart::{Diagram, DiagramStyle, PictureFormat, Window};
 use crate::config::PictureSize;
@@ -39,7 +39,7 @@ pub struct WatchFlags {
     #[arg(long)]
     no_heartbeats: bool,
     /// Draw only these nodes, both ends included
-    #[arg(long, value_name = "A..B", value_parser = parse_range, requires = "diagram")]
+    #[arg(long, value_name = "A..B", value_parser = parse_range)]
     nodes: Option<RangeInclusive<u64>>,
     /// Draw only these ticks, both ends included
     #[arg(long, value_name = "A..B", value_parser = parse_range, requires = "diagram")]
@@ -98,7 +98,26 @@ fn trace_record(step: &Step) -> [String; TRACE_COLUMNS.len()] {
     ]
 }
 
+/// A trial that has been watched to its end.
+pub struct Watched {
+    pub trial: TrialResult,
+    pub notes: TrialNotes,
+    /// By node.
+    pub uids: Vec<Uid>,
+}
+
 impl WatchFlags {
+    /// `--nodes 5` is a likely guess for `--n 5`.
+    pub fn check(&self) -> Result<()> {
+        if let (Some(nodes), None) = (&self.nodes, &self.diagram) {
+            refuse!(
+                "--nodes chooses the nodes that --diagram draws; for a network of {0} nodes, write --n {0}",
+                nodes.end()
+            );
+        }
+        Ok(())
+    }
+
     /// Runs the trial, and writes all that was asked for. Gives `None` if it was stopped because
     /// nobody reads its events any more.
     pub fn run(
@@ -106,7 +125,8 @@ impl WatchFlags {
         cell: &Cell,
         seed: u64,
         found: Option<&Arrangement>,
-    ) -> Result<Option<(TrialResult, TrialNotes)>> {
+        stop: &StopSignal,
+    ) -> Result<Option<Watched>> {
         let heartbeats = if self.no_heartbeats { Heartbeats::LeftOut } else { Heartbeats::Shown };
         if let Some(path) = self.diagram.as_deref().filter(|path| is_a_page(path)) {
             let page = Player::new(cell, seed, found).within(self.window(), heartbeats)?.page()?;
@@ -118,7 +138,7 @@ impl WatchFlags {
         };
         let mut trace_file = self.trace.as_deref().map(TraceFile::create).transpose()?;
         let writes_files = trace_file.is_some() || diagram.is_some();
-        let mut stdout = BufWriter::new(io::stdout());
+        let mut stdout = BufWriter::new(Output);
         let mut printed = Ok(());
 
         let mut listen = |step: &Step| {
@@ -135,7 +155,15 @@ impl WatchFlags {
         };
         let listener: Option<Listener<'_>> =
             if self.events || writes_files { Some(&mut listen) } else { None };
-        let (trial, notes, uids) = trace::run_showing(heartbeats, cell, seed, found, listener);
+        let mut instance = Instance::new(&cell.setting, seed).stop_on(stop);
+        if let Some(found) = found {
+            instance.arrange(found);
+        }
+        let (trial, notes) = trace::narrate(cell, &instance, heartbeats, false, listener);
+        if stop.is_raised() {
+            return Err(Error::Cancelled);
+        }
+        let uids = instance.uids().to_vec();
 
         let was_stopped = printed.is_err() && !writes_files;
         unless_closed(printed.and_then(|()| stdout.flush()))?;
@@ -149,7 +177,7 @@ impl WatchFlags {
         if let Some(diagram) = diagram {
             diagram.write(&trial, &uids)?;
         }
-        Ok(Some((trial, notes)))
+        Ok(Some(Watched { trial, notes, uids }))
     }
 
     fn style(&self) -> Result<DiagramStyle> {

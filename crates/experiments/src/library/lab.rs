@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ringleader_algorithms::Algorithm;
-use ringleader_algorithms::internal::{Catalogue, built_in};
+use ringleader_algorithms::internal::{Catalogue, Definition, built_in};
 
 use super::builder::{ExperimentBuilder, Sweep};
 use super::experiment::Experiment;
@@ -43,6 +43,14 @@ impl Lab {
     pub fn register<P: 'static>(mut self, algorithm: Algorithm<P>) -> Self {
         self.catalogue.add(algorithm.define());
         self
+    }
+
+    /// Adds an algorithm whose type is erased, unless its names cannot work.
+    #[doc(hidden)]
+    pub fn with_definition(mut self, definition: Definition) -> Result<Self> {
+        definition.check().map_err(|invalid| Error::Refused(invalid.to_string()))?;
+        self.catalogue.add(definition);
+        Ok(self)
     }
 
     /// Checks an experiment that was described in code: an [`ExperimentBuilder`], or one [`Sweep`].
