@@ -1,0 +1,151 @@
+//! Makes an algorithm of what `@rl.algorithm` was told.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use ringleader::{Algorithm, Arguments, Assumption, Combine, Grant, Parameter, Promise};
+use ringleader_algorithms::internal::Definition;
+
+use crate::class::Class;
+use crate::node::Node;
+use crate::process::Object;
+use crate::refusal;
+use crate::theory::{Rule, formula};
+
+const ASSUMPTIONS: [(&str, Assumption); 7] = [
+    ("ring", Assumption::Ring),
+    ("two-way-ring", Assumption::TwoWayRing),
+    ("two-way-links", Assumption::TwoWayLinks),
+    ("complete", Assumption::Complete),
+    ("fifo", Assumption::Fifo),
+    ("all-start", Assumption::AllStart),
+    ("largest-starts", Assumption::LargestStarts),
+];
+const GRANTS: [(&str, Grant); 4] = [
+    ("network-size", Grant::NetworkSize),
+    ("diameter-bound", Grant::DiameterBound),
+    ("delay-bound", Grant::DelayBound),
+    ("neighbour-uids", Grant::NeighbourUids),
+];
+const PROMISES: [(&str, Promise); 4] = [
+    ("largest", Promise::Largest),
+    ("largest-started", Promise::LargestStarted),
+    ("smallest", Promise::Smallest),
+    ("any", Promise::Any),
+];
+
+/// What the user's `word` for `key` means.
+fn meaning<T: Copy>(key: &str, word: &str, table: &[(&str, T)]) -> PyResult<T> {
+    let spelling = word.to_lowercase().replace(['_', ' '], "-");
+    table.iter().find(|(name, _)| *name == spelling).map(|&(_, meaning)| meaning).ok_or_else(|| {
+        let names = Vec::from_iter(table.iter().map(|(name, _)| *name)).join(", ");
+        refusal(format!("{key}: `{word}` is unknown; write one of {names}"))
+    })
+}
+
+/// The `Description` of `_algorithm.py`.
+#[derive(FromPyObject)]
+pub struct Description<'py> {
+    name: String,
+    summary: String,
+    revision: u32,
+    kind: String,
+    functions: Bound<'py, PyAny>,
+    assumes: Vec<String>,
+    granted: Vec<String>,
+    elects: Option<String>,
+    /// The name, the least and the largest value, and whether it is whole.
+    parameters: Vec<(String, f64, f64, bool)>,
+    /// The name, whether the nodes' values are summed, and how to read one.
+    measures: Vec<(String, bool, Py<PyAny>)>,
+    /// The relation, the column, the text and the rule.
+    formulas: Vec<(String, String, String, Py<PyAny>)>,
+    failure_bound: Option<(String, Py<PyAny>)>,
+    implicit: bool,
+    comparable: bool,
+    needs_orientation: bool,
+    uses_every_link: bool,
+    ignores_ties: bool,
+}
+
+impl Description<'_> {
+    pub fn define(self) -> PyResult<Definition> {
+        // Every message points to its class, so the few words of each definition are kept for good.
+        let class: &'static Class = Box::leak(Box::new(self.functions.extract()?));
+        let grants: Vec<Grant> =
+            self.granted.iter().map(|word| meaning("granted", word, &GRANTS)).collect::<PyResult<_>>()?;
+        let make =
+            maker(class, grants.clone(), self.parameters.iter().map(|parameter| parameter.3).collect());
+        let mut algorithm = match self.kind.as_str() {
+            "rounds" => Algorithm::in_rounds(&self.name, make),
+            "standing" => Algorithm::standing(&self.name, make),
+            _ if self.comparable => Algorithm::new(&self.name, make).comparable(),
+            _ => Algorithm::new(&self.name, make),
+        };
+        algorithm = grants.into_iter().fold(algorithm, Algorithm::granted);
+        algorithm = self.declare(algorithm)?;
+
+        for (name, is_summed, read) in self.measures {
+            let combine = if is_summed { Combine::Sum } else { Combine::Max };
+            let read = move |node: &Object| Python::attach(|py| class.ask(py, &read, (&node.state,)));
+            algorithm = algorithm.measure(&name, combine, read);
+        }
+        let rule_of = |function| Rule { function, class, parameters: self.parameters.len() };
+        for (relation, column, text, function) in self.formulas {
+            algorithm = algorithm.formula(formula(&relation, &column, &text, rule_of(function))?);
+        }
+        if let Some((text, function)) = self.failure_bound {
+            let rule = rule_of(function);
+            algorithm = algorithm.fails_with_chance_at_most(&text, move |case| rule.of(case));
+        }
+        // The interpreter's lock is taken once for a trial, and not for each event.
+        Ok(algorithm.define().interpreted(|trial| Python::attach(|_| trial())))
+    }
+
+    /// Adds all that needs none of the user's code.
+    fn declare(&self, algorithm: Algorithm<Object>) -> PyResult<Algorithm<Object>> {
+        let mut algorithm = algorithm.summary(&self.summary).revision(self.revision);
+        for word in &self.assumes {
+            algorithm = algorithm.assumes(meaning("assumes", word, &ASSUMPTIONS)?);
+        }
+        if let Some(word) = &self.elects {
+            algorithm = algorithm.elects(meaning("elects", word, &PROMISES)?);
+        }
+        for &(ref name, least, most, is_whole) in &self.parameters {
+            algorithm = algorithm.parameter(match is_whole {
+                true => Parameter::integer(name, least as u32..=most as u32),
+                false => Parameter::real(name, least..=most),
+            });
+        }
+        let switches: [(bool, fn(_) -> _); 4] = [
+            (self.implicit, Algorithm::implicit),
+            (!self.needs_orientation, Algorithm::needs_no_orientation),
+            (self.uses_every_link, Algorithm::uses_every_link),
+            (self.ignores_ties, Algorithm::ignores_ties),
+        ];
+        Ok(switches.into_iter().filter(|(is_on, _)| *is_on).fold(algorithm, |all, (_, switch)| switch(all)))
+    }
+}
+
+/// What builds each node's object: a call of the class, with the node and the parameters' values.
+fn maker(
+    class: &'static Class,
+    grants: Vec<Grant>,
+    are_whole: Vec<bool>,
+) -> impl Fn(&ringleader::Node<'_>, &Arguments) -> Object + Send + Sync {
+    move |node, arguments| {
+        Python::attach(|py| {
+            let make = || {
+                let mut values = vec![Node::new(node, &grants).into_py_any(py)?];
+                for (position, &is_whole) in are_whole.iter().enumerate() {
+                    values.push(match is_whole {
+                        true => arguments.integer(position).into_py_any(py)?,
+                        false => arguments.real(position).into_py_any(py)?,
+                    });
+                }
+                class.make.call1(py, PyTuple::new(py, values)?)
+            };
+            Object { state: class.or_panicked(py, make()), class, uid: node.uid() }
+        })
+    }
+}
