@@ -1,0 +1,211 @@
+"""The decorator that makes an algorithm of a class."""
+
+import copy
+import inspect
+import operator
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeVar, cast
+
+from . import _mistakes, _session, _states
+from ._native import Context, Error, Round, StandingContext
+from ._theory import Case, Formula
+
+C = TypeVar("C", bound=type)
+
+CONTEXTS = {"asynchronous": Context(), "rounds": Round(), "standing": StandingContext()}
+LARGEST_PARAMETER = 2**32 - 1
+
+
+class Status(NamedTuple):
+    """What a node of a standing algorithm thinks of the leadership. It leads if it names its own uid."""
+
+    leader: int | None
+    """The uid of the leader that it knows."""
+    term: int | None = None
+    """Its term, if the algorithm has terms. Two leaders in one term are a failure."""
+    vote: int | None = None
+    """Whom it has voted for, which events and diagrams show."""
+
+
+@dataclass(frozen=True)
+class Sum:
+    """A measure: the sum of `read(node)` over the nodes, when the trial ends."""
+
+    read: Callable[[Any], int]
+
+
+@dataclass(frozen=True)
+class Max:
+    """A measure: the largest `read(node)` among the nodes, when the trial ends."""
+
+    read: Callable[[Any], int]
+
+
+@dataclass
+class Description:
+    """An algorithm, as the engine takes it."""
+
+    name: str
+    summary: str
+    revision: int
+    kind: str
+    functions: SimpleNamespace
+    assumes: list[str]
+    granted: list[str]
+    elects: str | None
+    parameters: list[tuple[str, float, float, bool]]
+    measures: list[tuple[str, bool, Callable[[Any], int]]]
+    formulas: list[tuple[str, str, str, Callable[[], Any]]]
+    failure_bound: tuple[str, Callable[[], float]] | None
+    implicit: bool
+    comparable: bool
+    needs_orientation: bool
+    uses_every_link: bool
+    ignores_ties: bool
+
+
+def algorithm(
+    name: str,
+    *,
+    assumes: str | Sequence[str] = (),
+    granted: str | Sequence[str] = (),
+    elects: str | None = None,
+    rounds: bool = False,
+    standing: bool = False,
+    parameters: Mapping[str, range | tuple[float, float]] | None = None,
+    measures: Mapping[str, Sum | Max] | None = None,
+    formulas: Sequence[Formula] = (),
+    fails_with_chance_at_most: tuple[str, Callable[[Case], float]] | None = None,
+    implicit: bool = False,
+    comparable: bool = False,
+    needs_orientation: bool = True,
+    uses_every_link: bool = False,
+    ignores_ties: bool = False,
+    revision: int = 1,
+) -> Callable[[C], C]:
+    """Registers a class as the algorithm `name`, in place of any of that name. Each node is one object.
+
+    Args:
+        assumes: Any of ring, two-way-ring, two-way-links, complete, fifo, all-start and largest-starts.
+        granted: What nodes are told: network-size, diameter-bound, delay-bound or neighbour-uids.
+        elects: largest (the default), largest-started, smallest or any.
+        rounds: It runs in lock step, with the handlers `send` and `receive`.
+        standing: It never ends, as Raft does not.
+        parameters: For each, a `range` of whole numbers or a pair of bounds. `__init__` gets their values.
+        measures: Each adds the column `x_<name>`.
+        formulas: What theory says of it.
+        fails_with_chance_at_most: For a Monte Carlo algorithm, the bound's text and its rule.
+        implicit: Only the leader needs to know who leads.
+        comparable: `explore` may copy and compare the nodes' attributes, which is far faster.
+        needs_orientation: On a ring, all nodes must agree on which way is next.
+        uses_every_link: It sends on most links, so a complete network should store them.
+        ignores_ties: Its cost does not depend on the order of a node's events within a tick.
+        revision: Raise it when a correction changes its rows.
+    """
+    if not isinstance(name, str):
+        raise Error('an algorithm needs a name: write @rl.algorithm("mine")')
+    if rounds + standing + comparable > 1:
+        raise Error("choose at most one of rounds, standing and comparable")
+    if not all(isinstance(formula, Formula) for formula in formulas):
+        raise Error(
+            'formulas: write each as in rl.at_most("election_messages", "n^2", lambda case: case.n**2)'
+        )
+    kind = "rounds" if rounds else "standing" if standing else "asynchronous"
+    failure_bound = None
+    if fails_with_chance_at_most is not None:
+        text, rule = fails_with_chance_at_most
+        failure_bound = (text, _session.watched(lambda: float(rule(Case()))))
+
+    def register(cls: C) -> C:
+        _mistakes.check(cls, kind, [*(parameters or {})])
+        fixed = _mistakes.with_fixed_attributes(cls)
+        fixed.__ringleader_name__ = name  # type: ignore[attr-defined]
+        description = Description(
+            name=name,
+            summary=inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].replace("\n", " "),
+            revision=revision,
+            kind=kind,
+            functions=_functions(fixed, kind),
+            assumes=[assumes] if isinstance(assumes, str) else [*assumes],
+            granted=[granted] if isinstance(granted, str) else [*granted],
+            elects=elects,
+            parameters=[_parameter(*item) for item in (parameters or {}).items()],
+            measures=[_measure(*item) for item in (measures or {}).items()],
+            formulas=[(f._relation, f._measure, f._text, _session.watched(f._value)) for f in formulas],
+            failure_bound=failure_bound,
+            implicit=implicit,
+            comparable=comparable,
+            needs_orientation=needs_orientation,
+            uses_every_link=uses_every_link,
+            ignores_ties=ignores_ties,
+        )
+        _session.lab = _session.lab.register(description)
+        return cast(C, fixed)
+
+    return register
+
+
+def _parameter(name: str, values: range | tuple[float, float]) -> tuple[str, float, float, bool]:
+    match values:
+        case range(step=1) if values and 0 <= values.start and values.stop - 1 <= LARGEST_PARAMETER:
+            return (name, values.start, values.stop - 1, True)
+        case (int() | float() as least, int() | float() as most) if not isinstance(values, range):
+            return (name, least, most, False)
+    raise Error(f"parameters: give `{name}` a range such as range(1, 100), or bounds such as (0.0, 1.0)")
+
+
+def _measure(name: str, measure: Sum | Max) -> tuple[str, bool, Callable[[Any], int]]:
+    if not isinstance(measure, Sum | Max):
+        raise Error(f"measures: write `{name}` as rl.Sum(lambda node: node.{name}), or with rl.Max")
+
+    def read(node: Any) -> int:
+        value = operator.index(measure.read(node))
+        if not 0 <= value < 2**64:
+            raise ValueError(f"the measure `{name}` must be a count, and is {value}")
+        return value
+
+    return (name, isinstance(measure, Sum), _session.watched(read))
+
+
+def _functions(cls: type, kind: str) -> SimpleNamespace:
+    """All that the engine calls."""
+
+    def lacks_timer(node: Any, timer: Any, ctx: Context) -> None:
+        raise TypeError(f"a timer fired, but class {cls.__name__} has no `def timer(self, timer, ctx)`")
+
+    def status(node: Any) -> Status:
+        answer = node.status()
+        if not isinstance(answer, Status):
+            raise TypeError(f"`status` must return rl.Status(leader, term), and returned {answer!r}")
+        return answer
+
+    def optional(name: str) -> Callable[..., Any] | None:
+        return _session.watched(getattr(cls, name)) if hasattr(cls, name) else None
+
+    return SimpleNamespace(
+        make=cls,
+        context=CONTEXTS[kind],
+        start=getattr(cls, "start", lambda node, round: None),
+        timer=getattr(cls, "timer", lacks_timer),
+        status=status,
+        # What is on disk cannot change with the object that wrote it.
+        stored=lambda node: copy.deepcopy(node.stored()),
+        **{name: getattr(cls, name, None) for name in ("receive", "send", "restore")},
+        **{name: optional(name) for name in ("describe", "carried_uid", "bits")},
+        copy=_session.watched(lambda node: copy.deepcopy(node, {id(ctx): ctx for ctx in CONTEXTS.values()})),
+        freeze=_session.watched(_states.freeze),
+        explain=_explain,
+    )
+
+
+def _explain(error: BaseException) -> str:
+    """An exception's traceback, with the user's own frames only."""
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        frame for frame in report.stack if Path(frame.filename).parent != Path(__file__).parent
+    ]
+    return "".join(report.format()).rstrip()

@@ -1,0 +1,59 @@
+"""The `ringleader` command, which can also load algorithms from Python files."""
+
+import argparse
+import importlib.util
+import os
+import shlex
+import sys
+import traceback
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+
+from ._job import Console, execute
+from ._native import Error
+
+REFUSED = 2
+INTERRUPTED = 130
+
+
+def main() -> int:
+    """Carries out the command in the program's arguments, and returns its exit status."""
+    parser = argparse.ArgumentParser("ringleader", add_help=False, allow_abbrev=False)
+    parser.add_argument("--load", action="append", default=[], type=Path)
+    # What follows `--` belongs to another program.
+    own = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    known, arguments = parser.parse_known_args(sys.argv[1:own])
+    console = Console(output=_write, note=lambda text: print(text, file=sys.stderr))
+    try:
+        for file in known.load:
+            _load(file)
+            console.program += f" --load {shlex.quote(str(file))}"
+            console.launcher += f" --load {shlex.quote(str(file.resolve()))}"
+        return execute(arguments + sys.argv[own:], console)
+    except Error as error:
+        print(f"error: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception:  # noqa: BLE001 - it is the user's, from a loaded file or a formula
+        traceback.print_exc()
+    return REFUSED
+
+
+def _load(file: Path) -> None:
+    """Runs a file as Python would, except that its `__main__` part is left out."""
+    if not file.is_file():
+        raise Error(f"--load {file}: there is no such file")
+    sys.path.insert(0, str(file.resolve().parent))
+    name = f"_loaded_{file.stem}"
+    specification = importlib.util.spec_from_loader(name, SourceFileLoader(name, str(file)))
+    assert specification is not None and specification.loader is not None
+    sys.modules[name] = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(sys.modules[name])
+
+
+def _write(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        # After `| head` the command still finishes its work.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

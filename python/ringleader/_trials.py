@@ -1,0 +1,137 @@
+"""One trial, and what `enumerate`, `explore` and `search` find."""
+
+import html
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from . import _calls, _session, _values
+from ._job import Console, execute
+from ._native import Error
+
+
+def command(
+    function: str, arguments: list[Any], keywords: dict[str, Any], passed_on: Sequence[str] = ()
+) -> tuple[int, str]:
+    """Runs a command, shows its notes, and returns its exit status and what it printed."""
+    printed: list[str] = []
+    console = Console(output=printed.append, note=lambda text: print(_calls.in_python(text), file=sys.stderr))
+    words = [function, *map(str, arguments), *_values.flags(keywords)]
+    status = execute([*words, "--", *passed_on] if passed_on else words, console)
+    return status, "".join(printed)
+
+
+def _as_json(function: str, arguments: list[Any], keywords: dict[str, Any]) -> tuple[int, dict[str, Any]]:
+    """The same for a command that ends with one JSON object. What comes before it is printed."""
+    status, text = command(function, arguments, {**keywords, "json": True})
+    before, _, last_line = text.rstrip("\n").rpartition("\n")
+    if before:
+        print(before)
+    return status, json.loads(last_line)
+
+
+class Trial:
+    """One simulated election. In a notebook it shows the player."""
+
+    row: dict[str, Any]
+    """Its parameters and measures, by the names of the columns of `runs.csv`."""
+    outcome: str
+    """`elected`, or the way in which it failed."""
+    traceback: str | None
+    """Where a handler raised an exception, if one did."""
+    failed: bool
+    """Whether it elected wrongly, or a formula or a stored row disagrees with it."""
+
+    def __init__(self, function: str, arguments: list[Any], keywords: dict[str, Any]) -> None:
+        keywords = {key: _values.plain(key, value) for key, value in keywords.items()}
+        status, self.row = _as_json(function, arguments, keywords)
+        watching = {"events", "trace", "diagram", "nodes", "ticks"}
+        kept = {key: value for key, value in keywords.items() if key not in watching}
+        self._call = (function, [str(argument) for argument in arguments], kept)
+        self._lab = _session.lab
+        self.outcome = self.row["outcome"]
+        self.traceback = self.row.pop("panic", None)
+        self.failed = status != 0 or self.outcome != "elected"
+        if self.traceback is not None:
+            print(f"{self.traceback}\nRepeat it with\n  {self.call}", file=sys.stderr)
+
+    @property
+    def call(self) -> str:
+        """The call that repeats it."""
+        return _calls.written(*self._call)
+
+    def player(self, **window: Any) -> str:
+        """The page that plays it step by step. `nodes="0..15"` and `ticks="0..50"` choose a part."""
+        function, arguments, keywords = self._call
+        page = _session.scratch_folder() / "player.html"
+        words = [function, *arguments, *_values.flags({**keywords, **window, "diagram": page})]
+        # The class may have been defined again since, and the player must show this trial.
+        execute(words, Console(output=len, note=len), lab=self._lab)
+        return page.read_text(encoding="utf-8")
+
+    def __repr__(self) -> str:
+        row = self.row
+        has_leader = self.outcome == "elected" and row.get("leader") is not None
+        ending = f"elected uid {row['leader']}" if has_leader else self.outcome
+        return f"{row['algorithm']}, n = {row['n']}: {ending}, {row['messages']} messages"
+
+    def _repr_html_(self) -> str:
+        heading = f"<p>{html.escape(repr(self))}</p>"
+        try:
+            page = html.escape(self.player())
+        except Error as too_large:
+            return f"{heading}<p>{html.escape(str(too_large))}</p>"
+        frame = 'title="The player" sandbox="allow-scripts" style="width:100%;height:720px;border:0"'
+        return f'{heading}<iframe {frame} srcdoc="{page}"></iframe>'
+
+
+class Finding:
+    """What `enumerate`, `explore` or `search` found. Each field of `--json` is an attribute.
+
+    All have `failed`, `verdict` and `checks`. `explore` adds `complete`, `min`, `max` and `states`.
+    """
+
+    fields: dict[str, Any]
+    """All that the command's `--json` prints."""
+
+    def __init__(self, function: str, keywords: dict[str, Any]) -> None:
+        _, self.fields = _as_json(function, [], keywords)
+        self.fields.setdefault("failed", bool(self.fields.get("failures")))
+        self._function = function
+        self._witness = self.fields.get("failure") or self.fields.get("worst") or self.fields
+        if self._witness.get("outcome") == "panicked":
+            self.trial()
+
+    def __getattr__(self, name: str) -> Any:
+        fields = vars(self).get("fields", {})
+        if name not in fields:
+            raise AttributeError(f"this finding has no `{name}`; it has {', '.join(fields)}")
+        return fields[name]
+
+    def trial(self) -> Trial:
+        """The run that it points to: the failure if there is one, and else the costliest or the sought."""
+        return Trial(*_calls.parse(self._witness["command"]))
+
+    def __repr__(self) -> str:
+        fields = self.fields
+        if fields["failed"]:
+            lines = [f"a run ends in {self._witness['outcome']}", *fields.get("story", [])]
+        elif self._function == "search":
+            lines = [
+                f"no failure; the run found has {fields['election_messages']} election messages",
+                fields["note"],
+            ]
+        elif not fields.get("complete", True):
+            lines = [f"inconclusive, because {fields['stopped_by']}. Nothing is proved."]
+        else:
+            cases = "schedule" if self._function == "explore" else "arrangement"
+            most = "any number of" if fields["max"] is None else fields["max"]
+            lines = [f"every {cases} elects, with {fields['min']} to {most} election messages"]
+        lines[0] = f"{fields['algorithm']}, n = {fields['n']}: {lines[0]}"
+        for check in fields["checks"]:
+            if check["verdict"] == "fail" and check["kind"] != "election":
+                lines.append(f"fail: {check['statement']}: {check['evidence']}")
+        if fields["failed"]:
+            lines.append(f"Repeat it with\n  {_calls.in_python(self._witness['command'])}")
+        return "\n".join(lines)

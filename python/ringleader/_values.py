@@ -1,0 +1,118 @@
+"""Writes Python's values as the command line and experiment files spell them."""
+
+import itertools
+import json
+import math
+import numbers
+import os
+import re
+import zlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from . import _session
+from ._native import Error, toml_of
+
+LIST_NAMES = {"uids": "list", "initiators": "nodes"}
+"""The keys for which a list of numbers is one value, and the name that it has there."""
+
+MOST_VALUES = 100_000
+
+GRAPH_FILE = re.compile(r"\s*file\s*\((.*)\)\s*|([^(]*[./][^(]*)", re.IGNORECASE)
+"""`file(PATH)`, or a bare path."""
+
+
+def flags(keywords: Mapping[str, Any]) -> list[str]:
+    """`{"n": 8, "no_plots": True}` as `["--n=8", "--no-plots"]`."""
+    words = []
+    for key, given in keywords.items():
+        flag = "--" + key.replace("_", "-")
+        value = plain(key, given)
+        if value is True:
+            words.append(flag)
+        elif isinstance(value, list) and key != "table":
+            raise Error(f"{key}: give one value here; `run` takes several")
+        elif value is not None and value is not False:
+            words += [f"{flag}={item}" for item in (value if isinstance(value, list) else [value])]
+    return words
+
+
+def experiment_file(experiment: Mapping[str, Any], name: str) -> Path:
+    """Writes a dict as an experiment file."""
+    if Path(name).name != name or not name:
+        raise Error(f"name: `{name}` must do for a folder's name")
+    file = _session.scratch_folder() / f"{name}.toml"
+    content = _with_absolute_files(plain("", experiment))
+    file.write_text(toml_of(json.dumps(content)), encoding="utf-8")
+    return file
+
+
+def graph_file(graph: Any) -> Path:
+    """A path as it is, and a networkx graph as a file in the node-link format."""
+    if not _is_graph(graph):
+        return Path(graph)
+
+    def columns(attributes: Mapping[Any, Any]) -> dict[str, Any]:
+        kept = {str(key): value for key, value in attributes.items() if isinstance(value, str | numbers.Real)}
+        return {key: plain(key, value) for key, value in kept.items()}
+
+    content = {
+        "directed": graph.is_directed(),
+        "nodes": [{**columns(data), "id": str(node)} for node, data in graph.nodes(data=True)],
+        "links": [
+            {**columns(data), "source": str(a), "target": str(b)} for a, b, data in graph.edges(data=True)
+        ],
+    }
+    name = re.sub(r"\W+", "-", str(graph.name)).strip("-")[:40] or "graph"
+    text = json.dumps(content)
+    # Two graphs of one experiment need two labels, and a graph needs the same label each time.
+    file = _session.scratch_folder() / f"{name}-{zlib.crc32(text.encode()):08x}.json"
+    file.write_text(text, encoding="utf-8")
+    return file
+
+
+def _is_graph(value: Any) -> bool:
+    return all(hasattr(value, name) for name in ("nodes", "edges", "is_directed"))
+
+
+def plain(key: str, value: Any) -> Any:
+    """`value` with nothing in it but text, numbers, lists and dicts."""
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, numbers.Integral):
+        # A file's whole numbers end at 2^63, and larger ones are written as text.
+        return int(value) if abs(int(value)) < 2**63 else str(value)
+    if isinstance(value, numbers.Real):
+        return float(value) if math.isfinite(value) else str(value)
+    if _is_graph(value) or isinstance(value, os.PathLike):
+        return f"file({graph_file(value)})" if key == "topology" else os.fspath(value)
+    if isinstance(value, type) and "__ringleader_name__" in vars(value):
+        return vars(value)["__ringleader_name__"]
+    if isinstance(value, Mapping):
+        return {str(name): plain(str(name), item) for name, item in value.items() if item is not None}
+    if isinstance(value, Iterable):
+        return _plain_list(key, value)
+    raise Error(f"{key}: {value!r} is no value that an experiment can hold")
+
+
+def _plain_list(key: str, values: Iterable[Any]) -> Any:
+    if isinstance(values, set | frozenset):
+        raise Error(f"{key}: a set has no order, so the rows would have none; give a list")
+    items = [plain(key, item) for item in itertools.islice(values, MOST_VALUES + 1)]
+    if len(items) > MOST_VALUES:
+        raise Error(f"{key}: too many values; the limit is {MOST_VALUES}")
+    if key in LIST_NAMES and items and all(isinstance(item, int) for item in items):
+        return f"{LIST_NAMES[key]}({','.join(map(str, items))})"
+    return items
+
+
+def _with_absolute_files(value: Any, key: str = "") -> Any:
+    """The file will be elsewhere, so the graph files that it names are found from here first."""
+    if isinstance(value, dict):
+        return {name: _with_absolute_files(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_with_absolute_files(item, key) for item in value]
+    if key == "topology" and (named := GRAPH_FILE.fullmatch(str(value))):
+        return f"file({Path((named[1] or named[2] or '').strip()).absolute()})"
+    return value

@@ -1,0 +1,135 @@
+"""A beginner's mistakes each get a message that names the cure."""
+
+import contextlib
+import random
+from dataclasses import dataclass
+from random import randint
+
+import numpy as np
+import pytest
+
+import ringleader as rl
+
+
+class Quiet:
+    def __init__(self, node):
+        self.node = node
+
+    def start(self, ctx):
+        ctx.decide(self.node.uid)
+
+    def receive(self, port, message, ctx):
+        pass
+
+
+def toss():
+    return random.random()
+
+
+def count_globally(self, ctx):
+    global counter
+    counter = 1
+
+
+def wait(self, ctx):
+    yield 5
+
+
+@pytest.mark.parametrize(
+    ("members", "cure"),
+    [
+        (
+            {"timr": lambda self, timer, ctx: None},
+            r"nothing ever calls `timr`.*def timer\(self, timer, ctx\)",
+        ),
+        ({"on_timer": lambda self, timer, ctx: None}, "nothing ever calls `on_timer`"),
+        ({"receive": lambda self, message, ctx: None}, r"write `def receive\(self, port, message, ctx\)`"),
+        ({"carried_uid": lambda self, message: None}, "@staticmethod"),
+        ({"start": wait}, "set a timer"),
+        ({"seen": []}, "in __init__, as self.seen"),
+        ({"start": count_globally}, "changes the variable `counter`"),
+        ({"start": lambda self, ctx: random.choice([1])}, "ctx.random_below"),
+        ({"start": lambda self, ctx: randint(1, 2)}, "ctx.random_below"),
+        ({"start": lambda self, ctx: np.random.rand()}, "ctx.random_below"),
+        ({"start": lambda self, ctx: toss()}, "`toss` uses `random`"),
+    ],
+)
+def test_a_class_is_refused_before_any_trial(members, cure):
+    with pytest.raises(rl.Error, match=cure):
+        rl.algorithm("bad")(type("Bad", (Quiet,), members))
+
+
+def test_a_misspelt_handler_is_named():
+    members = {"__init__": Quiet.__init__, "start": Quiet.start, "recieve": Quiet.receive}
+    with pytest.raises(rl.Error, match="`recieve`. Did you mean `def receive"):
+        rl.algorithm("bad")(type("Bad", (), members))
+
+
+def test_helpers_constants_and_numpy_are_no_mistakes():
+    members = {
+        "LIMITS": (1, 2),
+        "timers": lambda self: np.ones(2),
+        "describe": lambda self: str(self.timers()),
+    }
+    assert rl.sim(algorithm=rl.algorithm("good")(type("Good", (Quiet,), members)), n=1).outcome == "elected"
+
+
+def test_a_misspelt_option_is_refused():
+    with pytest.raises(rl.Error, match="`rings` is unknown; write one of ring,"):
+        rl.algorithm("bad", assumes=["rings"])(Quiet)
+
+
+@dataclass
+class Loose:
+    uid: int
+
+
+def count_in_the_class(self, ctx):
+    type(self).count = 1
+
+
+def send_for_ever(self, ctx):
+    while True:
+        with contextlib.suppress(Exception):
+            ctx.send(0, 1)
+
+
+@pytest.mark.parametrize(
+    ("start", "outcome", "cure"),
+    [
+        (lambda self, ctx: ctx.send(0, ["token"]), "panicked", "use a tuple"),
+        (lambda self, ctx: ctx.send(0, ("token", {1})), "panicked", "use a frozenset"),
+        (lambda self, ctx: ctx.send(0, Loose(1)), "panicked", "frozen=True"),
+        (lambda self, ctx: ctx.set_timer(1), "panicked", "has no `def timer"),
+        (lambda self, ctx: self.node.network_size, "panicked", 'granted=["network-size"]'),
+        (count_in_the_class, "panicked", "as self.count"),
+        (lambda self, ctx: ctx.send(7, 1), "bad-port", ""),
+        (send_for_ever, "event-limit", ""),
+    ],
+)
+def test_a_handler_ends_its_trial(start, outcome, cure):
+    trial = rl.sim(algorithm=rl.algorithm("bad")(type("Bad", (Quiet,), {"start": start})), n=2)
+    assert trial.outcome == outcome and cure in (trial.traceback or "")
+
+
+def test_an_exception_is_shown_with_the_users_traceback_and_a_call_that_repeats_it(capsys):
+    @rl.algorithm("divides")
+    class Divides(Quiet):
+        def start(self, ctx):
+            ctx.decide(1 // (self.node.uid - 2))
+
+    result = rl.run({"repetitions": 3, "sweep": {"algorithm": "divides", "n": 2}}, no_plots=True)
+    shown = capsys.readouterr().err
+    assert result.verdict == "fail" and set(result.runs.outcome) == {"panicked"}
+    assert "1 // (self.node.uid - 2)" in shown and "ZeroDivisionError" in shown and "_job.py" not in shown
+    for text in (shown, repr(result)):
+        call = next(line for line in text.splitlines() if line.strip().startswith("rl."))
+        assert eval(call.strip()).row["fingerprint"] == result.runs.fingerprint[0]
+
+
+def test_a_class_can_be_defined_again():
+    rl.algorithm("again")(Quiet)
+    first = rl.sim(algorithm="again", n=1)
+    rl.algorithm("again")(type("Silent", (Quiet,), {"start": lambda self, ctx: None}))
+    assert (first.outcome, rl.sim(algorithm="again", n=1).outcome) == ("elected", "no-leader")
+    assert "is elected" in first.player()
