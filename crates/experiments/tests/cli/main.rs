@@ -24,6 +24,7 @@ mod standing;
 mod stored;
 mod sweeps;
 mod version_1;
+mod version_2;
 
 use std::collections::BTreeMap;
 use std::fs;
