@@ -100,7 +100,22 @@ impl Assumption {
                 (setting.k == setting.n || setting.initiators == Initiators::Largest, Culprit::K)
             }
         };
-        (!holds).then(|| Breach { culprit, need: self.to_string() })
+        (!holds).then(|| Breach { culprit, need: format!("{self}{}", self.why_a_file_fails(setting)) })
+    }
+
+    /// A remark in brackets, where a file's network may look as if it met this assumption.
+    fn why_a_file_fails(self, setting: &Setting) -> String {
+        let n = u64::from(setting.n);
+        match self {
+            _ if setting.layout.topology().is_some() => String::new(),
+            Self::Ring | Self::TwoWayRing => " (a file's network does not say which way is next)".into(),
+            Self::Complete => format!(
+                " (the file has {} of the {} one-way links; in a matrix, 0 means no link)",
+                setting.links(),
+                n * (n - 1)
+            ),
+            Self::TwoWayLinks | Self::Fifo | Self::AllStart | Self::LargestStarts => String::new(),
+        }
     }
 }
 

@@ -245,10 +245,10 @@ impl Catalogue {
     }
 
     /// The name that a textbook's abbreviation stands for, unless an algorithm has taken that.
-    fn full_name<'a>(&self, text: &'a str) -> &'a str {
+    pub fn full_name<'a>(&self, text: &'a str) -> &'a str {
         match fold(text).as_str() {
             folded if self.0.iter().any(|known| fold(&known.name) == folded) => text,
-            "lcr" | "cr" => "chang-roberts",
+            "lcr" => "chang-roberts",
             "hs" => "hirschberg-sinclair",
             _ => text,
         }
@@ -257,7 +257,7 @@ impl Catalogue {
     /// Reads a name such as `itai-rodeh(4)`.
     pub fn parse(&self, text: &str) -> Result<Variant, Invalid> {
         let usages: Vec<String> = self.0.iter().map(|definition| definition.usage()).collect();
-        let call = Call::parse(self.full_name(text), usages.iter().map(String::as_str))?;
+        let call = Call::parse(text, usages.iter().map(String::as_str))?;
         let definition =
             self.0.iter().find(|known| known.name == call.name).expect("the usages come from here");
         let values =

@@ -186,6 +186,9 @@ fn describe(
     if row.trial.outcome == Outcome::EventLimit {
         text += &format!("{}\n", spent_budget(cell, notes.hit_pending_limit));
     }
+    if row.trial.outcome == Outcome::BadPort {
+        text += "A node sent on a port that it lacks, or twice on one port in a round. Each node numbers its own ports from 0, and on a one-way ring it has only that one.\n";
+    }
     if let Some(message) = &notes.panic {
         text += &format!("It panicked: {message}\n");
     }

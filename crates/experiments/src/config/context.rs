@@ -24,6 +24,9 @@ pub struct ParseContext<'a> {
 impl ParseContext<'_> {
     /// Reads the text of one value. It gives several if it is `file(PATTERN)`, and never none.
     pub fn parse(&self, key: Key, text: &str, place: &str) -> Result<Vec<ParsedValue>> {
+        // A manifest has full names, so there `lcr` can only be a user's own algorithm.
+        let may_be_short = key == Key::Algorithm && self.folder.is_some();
+        let text = if may_be_short { self.catalogue.full_name(text) } else { text };
         let Some(pattern) = file_argument(key, text) else {
             let value = key.parse_value(text, self.catalogue, self.format).at(place)?;
             return Ok(vec![value]);

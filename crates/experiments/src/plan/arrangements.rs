@@ -141,6 +141,7 @@ pub fn search_steps(steps: Option<u64>, cell: &Cell) -> u64 {
     const MESSAGES_IN_ALL: u64 = 1 << 30;
     /// A schedule takes longer for each message, and may make every initiator use every link.
     const MESSAGES_IN_SCHEDULES: u64 = 1 << 25;
+    const SLOWNESS_OF_PYTHON: u64 = 25;
     let n = u64::from(cell.setting.n);
     let by_default = if cell.setting.standing.is_some() {
         ((MESSAGES_IN_ALL / 8) as f64 / standing_messages(cell, true)).clamp(10.0, 200_000.0) as u64
@@ -149,7 +150,8 @@ pub fn search_steps(steps: Option<u64>, cell: &Cell) -> u64 {
     } else {
         (MESSAGES_IN_ALL / n.pow(2)).clamp(1000, 1_000_000)
     };
-    steps.unwrap_or(by_default)
+    let slowness = if cell.variant.definition.is_interpreted { SLOWNESS_OF_PYTHON } else { 1 };
+    steps.unwrap_or(by_default.div_ceil(slowness))
 }
 
 /// Whether the cell's mode can be carried out; if not, which key to change, and why.

@@ -9,8 +9,10 @@ use crate::trial::trace;
 /// Names the budget that ran out, and the key that raises it.
 pub fn spent_budget(cell: &Cell, hit_pending_limit: bool) -> String {
     if !hit_pending_limit {
+        let in_rounds = cell.variant.definition.in_rounds;
+        let hint = if in_rounds { " Rounds go on until every node has called `halt`." } else { "" };
         return format!(
-            "It ran out of its budget of {} events; `event_limit` raises that.",
+            "It ran out of its budget of {} events; `event_limit` raises that.{hint}",
             cell.setting.event_limit
         );
     }

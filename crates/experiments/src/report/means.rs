@@ -17,7 +17,9 @@ pub fn lines(plan: &Plan, findings: &Findings) -> String {
     let is_a_measure = |column: &Column| column.name != TRIALS && !column.qualifies_previous();
     let measures = table::result_columns(plan, &findings.cells).into_iter().filter(is_a_measure);
     let mut columns = table::parameter_columns(plan);
-    columns.extend(measures.take(MOST_MEASURES));
+    // Where only some cells are standing ones, what all cells have comes first.
+    let has_gaps = |column: &Column| column.values.iter().any(String::is_empty);
+    columns.extend(measures.sorted_by_key(has_gaps).take(MOST_MEASURES));
 
     let rows = cells_to_show(plan);
     let mut lines = vec![String::new(); 1 + rows.len()];

@@ -29,6 +29,7 @@ fn a_wrong_guess_is_told_what_would_be_right() {
     desk.says(2, "sim raft --n 3 --heartbeat-period 100ms", &["tick", "unit"]);
     desk.says(2, "sim lcr -n 4 --initiators 2", &["set k", "nodes(2)"]);
     desk.says(2, "sim -n 4", &["`algorithm` is required"]);
+    assert!(desk.ok("sim raft --topology net.csv").contains("4 of the 6 one-way links"));
     desk.says(2, "list buly", &["bully"]);
     desk.says(0, "sim echo-extinction --topology net.csv", &["weight(latency_ms)"]);
     assert!(!desk.ok("sim echo-extinction --topology net.csv --delay 'weight(latency_ms)'").contains("note"));
