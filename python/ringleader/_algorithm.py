@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar, cast
 
 from . import _mistakes, _session, _states
-from ._native import Context, Error, Round, StandingContext
+from ._native import Context, Error, Node, Round, StandingContext
 from ._theory import Case, Formula
 
 C = TypeVar("C", bound=type)
@@ -114,6 +114,9 @@ def algorithm(
         raise Error(
             'formulas: write each as in rl.at_most("election_messages", "n^2", lambda case: case.n**2)'
         )
+    for formula in formulas:
+        if _mistakes.returns_nothing(formula._rule):
+            raise Error(f"the rule of `{formula._text}` never returns a value, so it would check nothing")
     kind = "rounds" if rounds else "standing" if standing else "asynchronous"
     failure_bound = None
     if fails_with_chance_at_most is not None:
@@ -208,4 +211,7 @@ def _explain(error: BaseException) -> str:
     report.stack[:] = [
         frame for frame in report.stack if Path(frame.filename).parent != Path(__file__).parent
     ]
-    return "".join(report.format()).rstrip()
+    text = "".join(report.format()).rstrip()
+    if isinstance(error, AttributeError) and isinstance(error.obj, Node | Context | Round | StandingContext):
+        text += f". It has {', '.join(name for name in dir(error.obj) if not name.startswith('_'))}."
+    return text

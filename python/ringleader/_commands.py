@@ -109,6 +109,8 @@ def verify(folder: Folder, **flags: Any) -> str:
 
 def graph(network: Any, **flags: Any) -> dict[str, Any]:
     """Describes a graph file, or a networkx graph."""
+    if hasattr(network, "is_directed") and network.is_directed():
+        flags.setdefault("direction", "directed")
     return dict(json.loads(command("graph", [_values.graph_file(network)], {**flags, "json": True})[1]))
 
 

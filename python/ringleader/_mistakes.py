@@ -4,6 +4,7 @@ import contextlib
 import difflib
 import dis
 import inspect
+import itertools
 from collections import deque
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -151,6 +152,19 @@ def _reachable(methods: list[FunctionType]) -> list[FunctionType]:
             if is_own and isinstance(value, FunctionType) and value not in functions:
                 functions.append(value)
     return functions
+
+
+def returns_nothing(function: object) -> bool:
+    """Whether every way out of a function gives `None`, as when `return` has been forgotten."""
+    if not isinstance(function, FunctionType):
+        return False
+    for before, step in itertools.pairwise(dis.get_instructions(function)):
+        is_none = before.opname == "LOAD_CONST" and before.argval is None and not step.is_jump_target
+        if step.opname == "RETURN_VALUE" and not is_none:
+            return False
+        if step.opname == "RETURN_CONST" and step.argval is not None:
+            return False
+    return True
 
 
 def with_fixed_attributes(cls: type) -> type:

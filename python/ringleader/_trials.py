@@ -10,6 +10,11 @@ from . import _calls, _session, _values
 from ._job import Console, execute
 from ._native import Error
 
+HINTS = {
+    "bad-port": ". A node sent on a port that is not in ctx.ports, or twice on one port in a round.",
+    "event-limit": ". It may never end; story() shows what it does, and event_limit= lets it run longer.",
+}
+
 
 def command(
     function: str, arguments: list[Any], keywords: dict[str, Any], passed_on: Sequence[str] = ()
@@ -23,12 +28,9 @@ def command(
 
 
 def _as_json(function: str, arguments: list[Any], keywords: dict[str, Any]) -> tuple[int, dict[str, Any]]:
-    """The same for a command that ends with one JSON object. What comes before it is printed."""
+    """The same for a command that prints one JSON object."""
     status, text = command(function, arguments, {**keywords, "json": True})
-    before, _, last_line = text.rstrip("\n").rpartition("\n")
-    if before:
-        print(before)
-    return status, json.loads(last_line)
+    return status, json.loads(text)
 
 
 class Trial:
@@ -44,15 +46,18 @@ class Trial:
     """Whether it elected wrongly, or a formula or a stored row disagrees with it."""
 
     def __init__(self, function: str, arguments: list[Any], keywords: dict[str, Any]) -> None:
-        keywords = {key: _values.plain(key, value) for key, value in keywords.items()}
+        keywords = _values.plain("", keywords)
+        wants_events = keywords.pop("events", False)
         status, self.row = _as_json(function, arguments, keywords)
-        watching = {"events", "trace", "diagram", "nodes", "ticks"}
+        watching = {"trace", "diagram", "nodes", "ticks", "width", "height", "font_size", "legend", "title"}
         kept = {key: value for key, value in keywords.items() if key not in watching}
         self._call = (function, [str(argument) for argument in arguments], kept)
         self._lab = _session.lab
         self.outcome = self.row["outcome"]
         self.traceback = self.row.pop("panic", None)
         self.failed = status != 0 or self.outcome != "elected"
+        if wants_events:
+            print(self.story())
         if self.traceback is not None:
             print(f"{self.traceback}\nRepeat it with\n  {self.call}", file=sys.stderr)
 
@@ -61,20 +66,29 @@ class Trial:
         """The call that repeats it."""
         return _calls.written(*self._call)
 
+    def story(self) -> str:
+        """Its events in plain words, and then its measures."""
+        return self._again(events=True)
+
     def player(self, **window: Any) -> str:
         """The page that plays it step by step. `nodes="0..15"` and `ticks="0..50"` choose a part."""
-        function, arguments, keywords = self._call
         page = _session.scratch_folder() / "player.html"
-        words = [function, *arguments, *_values.flags({**keywords, **window, "diagram": page})]
-        # The class may have been defined again since, and the player must show this trial.
-        execute(words, Console(output=len, note=len), lab=self._lab)
+        self._again(**window, diagram=page)
         return page.read_text(encoding="utf-8")
+
+    def _again(self, **flags: Any) -> str:
+        function, arguments, keywords = self._call
+        printed: list[str] = []
+        words = [function, *arguments, *_values.flags({**keywords, **flags})]
+        # The class may have been defined again since, and this must still be the same trial.
+        execute(words, Console(output=printed.append, note=len), lab=self._lab)
+        return "".join(printed).rstrip()
 
     def __repr__(self) -> str:
         row = self.row
         has_leader = self.outcome == "elected" and row.get("leader") is not None
         ending = f"elected uid {row['leader']}" if has_leader else self.outcome
-        return f"{row['algorithm']}, n = {row['n']}: {ending}, {row['messages']} messages"
+        return f"{row['algorithm']}, n = {row['n']}: {ending}, {row['messages']} messages{HINTS.get(self.outcome, '')}"
 
     def _repr_html_(self) -> str:
         heading = f"<p>{html.escape(repr(self))}</p>"

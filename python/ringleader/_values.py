@@ -26,7 +26,7 @@ GRAPH_FILE = re.compile(r"\s*file\s*\((.*)\)\s*|([^(]*[./][^(]*)", re.IGNORECASE
 def flags(keywords: Mapping[str, Any]) -> list[str]:
     """`{"n": 8, "no_plots": True}` as `["--n=8", "--no-plots"]`."""
     words = []
-    for key, given in keywords.items():
+    for key, given in with_direction(keywords).items():
         flag = "--" + key.replace("_", "-")
         value = plain(key, given)
         if value is True:
@@ -72,6 +72,18 @@ def graph_file(graph: Any) -> Path:
     return file
 
 
+def with_direction(keys: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The keys of a sweep, in which a directed networkx graph stays directed unless they say otherwise."""
+    topology: Any = keys.get("topology")
+    topologies = topology if isinstance(topology, list | tuple) else [topology]
+    are_directed = {_is_graph(graph) and graph.is_directed() for graph in topologies}
+    if "direction" in keys or True not in are_directed:
+        return keys
+    if False in are_directed:
+        raise Error("topology: give directed graphs a sweep of their own, or set `direction`")
+    return {**keys, "direction": "directed"}
+
+
 def _is_graph(value: Any) -> bool:
     return all(hasattr(value, name) for name in ("nodes", "edges", "is_directed"))
 
@@ -90,7 +102,11 @@ def plain(key: str, value: Any) -> Any:
     if isinstance(value, type) and "__ringleader_name__" in vars(value):
         return vars(value)["__ringleader_name__"]
     if isinstance(value, Mapping):
-        return {str(name): plain(str(name), item) for name, item in value.items() if item is not None}
+        return {
+            str(name): plain(str(name), item)
+            for name, item in with_direction(value).items()
+            if item is not None
+        }
     if isinstance(value, Iterable):
         return _plain_list(key, value)
     raise Error(f"{key}: {value!r} is no value that an experiment can hold")

@@ -129,3 +129,25 @@ def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     for block in blocks:
         exec(block, variables)  # noqa: S102 - these are our own examples
     assert variables["result"].verdict == "pass" and len(blocks) >= 4
+
+
+def test_a_directed_graph_stays_directed():
+    cycle = nx.cycle_graph(3, nx.DiGraph)
+    assert rl.sim(algorithm="floodmax", topology=cycle).row["links"] == 3
+    assert rl.sim(algorithm="floodmax", topology=cycle, direction="undirected").row["links"] == 6
+    assert rl.graph(cycle)["largest_diameter"] == 2
+    assert set(rl.run({"sweep": {"algorithm": "floodmax", "topology": cycle}}, no_plots=True).runs.links) == {
+        3
+    }
+
+
+def test_a_trial_tells_its_events(capsys):
+    rl.sim(algorithm="lcr", uids=[1, 2], events=True)
+    assert "swallows" in capsys.readouterr().out
+
+
+def test_a_result_of_a_users_lcr_is_not_taken_for_the_built_in_one(tmp_path):
+    (tmp_path / "own.py").write_text((TESTS / "twins.py").read_text().replace("py-chang-roberts", "lcr"))
+    (tmp_path / "e.toml").write_text("repetitions = 2\n[sweep]\nalgorithm = 'lcr'\nn = 4")
+    assert ringleader("--load", "own.py", "run", "e.toml", "--no-plots", folder=tmp_path).returncode == 0
+    assert "unknown name `lcr`" in ringleader("verify", "results", folder=tmp_path).stderr

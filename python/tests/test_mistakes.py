@@ -102,6 +102,7 @@ def send_for_ever(self, ctx):
         (lambda self, ctx: ctx.send(0, Loose(1)), "panicked", "frozen=True"),
         (lambda self, ctx: ctx.set_timer(1), "panicked", "has no `def timer"),
         (lambda self, ctx: self.node.network_size, "panicked", 'granted=["network-size"]'),
+        (lambda self, ctx: self.node.id, "panicked", "network_size, ports, uid"),
         (count_in_the_class, "panicked", "as self.count"),
         (lambda self, ctx: ctx.send(7, 1), "bad-port", ""),
         (send_for_ever, "event-limit", ""),

@@ -1,5 +1,7 @@
 """An algorithm in Python gets all that one in Rust does."""
 
+from pathlib import Path
+
 import pytest
 
 import ringleader as rl
@@ -48,7 +50,7 @@ def test_a_search_finds_a_forgotten_vote():
         def stored(self):
             return self.term, None, self.rank
 
-    found = rl.search(algorithm="forgetful", n=3, goal="failure")
+    found = rl.search(algorithm="forgetful", n=3, goal="failure", steps=20_000)
     assert found.failed and found.trial().outcome == "several-leaders"
 
 
@@ -91,3 +93,18 @@ def test_without_fork_one_process_does_it_and_says_so(monkeypatch, capsys):
 def test_the_player_shows_states_as_text():
     page = rl.sim(algorithm="py-chang-roberts", n=3).player()
     assert "\\u003cb>awake" in page and "<b>awake" not in page
+
+
+def test_a_result_of_release_1_1_0_still_verifies():
+    fixtures = Path(__file__).parents[2] / "crates/experiments/tests/fixtures/version-2"
+    assert "verified" in rl.verify(fixtures / "whole/python")
+
+
+def test_a_formula_that_tests_nothing_is_named(capsys):
+    with pytest.raises(rl.Error, match="never returns a value"):
+        rl.algorithm("claimed", formulas=[rl.exactly("time", "1", lambda case: None)])
+    rl.algorithm("claimed", formulas=[rl.exactly("time", "1", lambda case: 1 if case.n else None)])(
+        twins.ChangRoberts
+    )
+    rl.enumerate(algorithm="claimed", n=3)
+    assert "does not test the formulas for time" in capsys.readouterr().err
