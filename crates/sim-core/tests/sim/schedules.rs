@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ringleader_sim_core::internal::{
-    Automata, Bounds, Comparable, Costs, Finding, Histories, Schedule, Script, Spelled, Starting, explore,
-    play, scramble,
+    Automata, Bounds, Comparable, Costs, Finding, Histories, Obstacle, Schedule, Script, Spelled, Starting,
+    explore, play, scramble,
 };
 use ringleader_sim_core::{
     Context, Network, Node, NodeId, Order, Port, Process, Scenario, Topology, Traffic,
@@ -184,12 +184,17 @@ impl Rules<'_> {
         Some((state, cost))
     }
 
-    /// Lists all states and moves, and then works out the answer by iterating to a fixed point.
+    /// Lists all states and moves, and then works out the answer by iterating to a fixed point. That is
+    /// slow, so it gives up on the few protocols that have very many states.
     fn plain_search(&self, first: State) -> Finding {
+        const MOST_STATES: usize = 3000;
         let mut numbers = HashMap::from([(first.clone(), 0)]);
         let (mut states, mut moves) = (vec![first], Vec::new());
         for from in 0.. {
             let Some(state) = states.get(from).cloned() else { break };
+            if from > MOST_STATES {
+                return Finding::Incomplete(Obstacle::States);
+            }
             if state.waiting.is_empty() && !is_right(&state.decisions) {
                 return Finding::Failure;
             }
@@ -238,6 +243,7 @@ impl Rules<'_> {
 #[test]
 fn exploring_agrees_with_a_plain_search_on_random_protocols() {
     let mut kinds: BTreeMap<&str, u32> = BTreeMap::new();
+    let mut too_large = 0;
     for protocol in 0..1500 {
         let pick = |salt: u64, count: u64| (scramble(protocol * 8 + salt) % count) as usize;
         let topology = [Topology::Ring, Topology::TwoWayRing, Topology::Path, Topology::Star][pick(1, 4)];
@@ -251,6 +257,11 @@ fn exploring_agrees_with_a_plain_search_on_random_protocols() {
             decisions: vec![None; network.nodes() as usize],
             waiting: network.node_ids().map(|id| ((id.index(), u32::MAX), vec![Input::Start])).collect(),
         });
+
+        if matches!(expected, Finding::Incomplete(_)) {
+            too_large += 1;
+            continue;
+        }
 
         let loss = if rules.has_losses { 0.5 } else { 0.0 };
         let scenario = Scenario::new(&network).order(order).loss(loss).event_limit(20_000);
@@ -298,4 +309,5 @@ fn exploring_agrees_with_a_plain_search_on_random_protocols() {
         *kinds.entry(kind).or_default() += 1;
     }
     assert!(kinds.len() == 4 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
+    assert!(too_large < 150, "{too_large}");
 }
