@@ -108,3 +108,10 @@ def test_a_formula_that_tests_nothing_is_named(capsys):
     )
     rl.enumerate(algorithm="claimed", n=3)
     assert "does not test the formulas for time" in capsys.readouterr().err
+
+
+def test_a_run_leaves_the_users_own_shards_alone(tmp_path):
+    study = {"repetitions": 4, "sweep": {"algorithm": "py-chang-roberts", "n": 4}}
+    rl.run(study, out=tmp_path, shard="1/3")
+    result = rl.run(study, out=tmp_path, threads=2, no_plots=True)
+    assert len(result.runs) == 4 and [path.name for path in result.folder.glob("shard-*")] == ["shard-1-of-3"]

@@ -1,5 +1,6 @@
 //! Spreads a run over processes, for algorithms whose language uses only one core in each.
 
+use std::fs;
 use std::path::Path;
 use std::sync::mpsc;
 
@@ -11,6 +12,9 @@ use crate::campaign;
 use crate::library::{Results, RunOptions};
 use crate::plan::{Plan, Shard};
 use crate::store::Folder;
+
+/// This file says that a folder's shards are ours to remove.
+const MARK: &str = ".spread";
 
 /// A run that its host does in shards.
 pub struct Spread {
@@ -32,10 +36,12 @@ impl Spread {
         let folder = Folder::new(to.out.join(&plan.experiment.name));
         let held: Vec<Shard> = folder.shards().unwrap_or_default().iter().map(|(shard, _)| *shard).collect();
         let cores = plan.trials().min(rayon::current_num_threads() as u64) as u32;
-        // Interrupted shards go on as they were cut. Other work that is kept can only be taken over here.
+        // Our own interrupted shards go on as they were cut. The user's are left alone, and any other
+        // work that is kept can only be taken over here.
         let count = held.first().map_or(cores, |shard| shard.count);
         let has_other_work = folder.journal().exists() || (resume && folder.is_finished());
-        let is_spread = !held.is_empty() || (count > 1 && !has_other_work);
+        let is_spread =
+            if held.is_empty() { count > 1 && !has_other_work } else { folder.file(MARK).exists() };
         let shards = (1..=count).map(|index| Shard { index, count }).collect();
         is_spread.then_some(Self { host, folder, shards, resume })
     }
@@ -50,6 +56,8 @@ impl Spread {
         options: &RunOptions,
     ) -> Result<Results> {
         campaign::check_replaceable(&self.folder, plan, session.lab.catalogue()?, to.force)?;
+        let mark = self.folder.file(MARK);
+        fs::create_dir_all(self.folder.path()).and_then(|()| fs::write(&mark, "")).at_path(&mark)?;
         let commands = self.shards.iter().map(|&shard| self.command(file, to, shard)).collect();
         let (done, outcome) = mpsc::channel();
         self.host.tell(Event::Commands { commands, done });
@@ -63,8 +71,9 @@ impl Spread {
         let results = session.lab.merge(self.folder.path(), options)?;
         for shard in &self.shards {
             let merged = self.folder.file(&shard.folder_name());
-            std::fs::remove_dir_all(&merged).at_path(&merged)?;
+            fs::remove_dir_all(&merged).at_path(&merged)?;
         }
+        fs::remove_file(&mark).at_path(&mark)?;
         Ok(results)
     }
 
