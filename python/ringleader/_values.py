@@ -17,6 +17,9 @@ from ._native import Error, toml_of
 LIST_NAMES = {"uids": "list", "initiators": "nodes"}
 """The keys for which a list of numbers is one value, and the name that it has there."""
 
+BARE_FLAGS = {"dry_run", "events", "force", "no_heartbeats", "no_plots", "print", "resume"}
+"""These take no value, so `False` leaves them out."""
+
 MOST_VALUES = 100_000
 
 GRAPH_FILE = re.compile(r"\s*file\s*\((.*)\)\s*|([^(]*[./][^(]*)", re.IGNORECASE)
@@ -33,7 +36,9 @@ def flags(keywords: Mapping[str, Any]) -> list[str]:
             words.append(flag)
         elif isinstance(value, list) and key != "table":
             raise Error(f"{key}: give one value here; `run` takes several")
-        elif value is not None and value is not False:
+        elif value is False:
+            words += [] if key in BARE_FLAGS else [f"{flag}=false"]
+        elif value is not None:
             words += [f"{flag}={item}" for item in (value if isinstance(value, list) else [value])]
     return words
 

@@ -24,6 +24,7 @@ def ringleader(*arguments, folder):
 
 
 def test_python_values_are_taken():
+    assert rl.sim(algorithm="lcr", n=3, record_diameter=False, events=False).row["record_diameter"] is False
     assert rl.sim(algorithm="lcr", uids=[4, 3, 2, 1], seed=2**64 - 1).row["election_messages"] == 10
     sweep = {"algorithm": "chang-roberts", "n": range(2, 5), "k": np.array([1, 2]), "uids": "descending"}
     assert [*rl.run({"repetitions": 1, "sweep": sweep}, no_plots=True).runs.n] == [2, 2, 3, 3, 4, 4]
