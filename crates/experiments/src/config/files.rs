@@ -64,6 +64,8 @@ pub(super) fn file_argument(key: Key, text: &str) -> Option<&str> {
         Some((name, rest)) if fold(name) == "file" => Some(rest.trim_end().strip_suffix(')')?.trim()),
         // No generated network has a name such as `net.csv` or `graphs/net`.
         None if text.contains(['.', '/']) => Some(text.trim()),
+        // A copy, such as `net (1).csv`.
+        Some((_, rest)) if rest.contains(").") => Some(text.trim()),
         Some(_) | None => None,
     }
 }

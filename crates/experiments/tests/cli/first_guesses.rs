@@ -6,7 +6,9 @@ use crate::Desk;
 fn a_guess_gives_the_same_trial_as_the_full_spelling() {
     let desk = Desk::new();
     desk.write("net.csv", "source,target\na,b\nb,c\n");
+    desk.write("net (1).csv", "source,target\na,b\n");
     for (guess, full) in [
+        ("floodmax --topology 'net (1).csv'", "--algorithm floodmax --topology 'file(net (1).csv)'"),
         ("chang-roberts -n 5 -k 2", "--algorithm chang-roberts --n 5 --k 2"),
         ("--meters lcr -n 5", "--algorithm chang-roberts --n 5 --meters true"),
         ("LCR --n 5", "--algorithm chang-roberts --n 5"),

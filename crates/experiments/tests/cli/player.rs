@@ -31,7 +31,7 @@ fn a_run_that_is_too_large_is_refused_with_a_window_that_works() {
     let desk = Desk::new();
     for flags in [
         "--algorithm chang-roberts --n 65",
-        "--algorithm floodmax --topology complete --n 64 --diameter-bound n",
+        "--algorithm floodmax --topology complete --n 64 --diameter-bound n-1",
     ] {
         let refusal = desk.script(2, &format!("ringleader sim {flags} --diagram a.html"));
         let window = refusal.trim().split_once("such as ").unwrap().1;

@@ -39,7 +39,7 @@ fn sim_repeats_a_row_from_its_seed_with_the_same_columns() {
         "sim --algorithm {} --n {} --k {} --delay 'Uniform(1, 100)' --seed {}",
         row["algorithm"], row["n"], row["k"], row["seed"]
     ));
-    assert_eq!(json.as_object().unwrap().len(), row.len());
+    assert_eq!(json.as_object().unwrap().keys().filter(|key| *key != "uids_by_node").count(), row.len());
     for (name, value) in row.iter().filter(|(name, _)| !["sweep", "repetition"].contains(&name.as_str())) {
         assert_eq!(json[name].to_string().trim_matches('"').replace("null", ""), *value, "{name}");
     }

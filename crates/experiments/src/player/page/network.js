@@ -47,7 +47,7 @@ function setUpLinks() {
     const line = lines.get(`${to},${from}`) ?? draw(layer, "path", { class: "link", d: way.path });
     lines.set(`${from},${to}`, line);
     if (!known.has(`${to},${from}`)) {
-      const transform = placed(way.at(1.15), radius / 5);
+      const transform = placed(way.at(1.02), radius / 5);
       draw(layer, "polygon", { class: "heading", points: "1,0 -1,.8 -1,-.8", transform });
     }
   }
