@@ -4,6 +4,7 @@ All three elect on the same ring, over FIFO links whose delays are uniform from 
 """
 
 import heapq
+import os
 import random
 import time
 from collections.abc import Callable, Generator
@@ -102,6 +103,8 @@ def on_simpy(uids: list[int]) -> int:
 
 
 def main() -> None:
+    # Ringleader works on a thread of its own, and two cores of a shared machine may differ in speed.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     reference = rl.sim(algorithm="chang-roberts", n=N, delay="uniform(1,1000)").row
     rivals: dict[str, Callable[[list[int]], int]] = {
         "Ringleader": on_ringleader,

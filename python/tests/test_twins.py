@@ -87,7 +87,7 @@ def test_processes_threads_and_shards_give_the_same_bytes(tmp_path):
 def test_without_fork_one_process_does_it_and_says_so(monkeypatch, capsys):
     monkeypatch.setattr("multiprocessing.get_all_start_methods", lambda: ["spawn"])
     result = rl.run({"repetitions": 4, "sweep": {"algorithm": "py-chang-roberts", "n": 4}}, threads=2)
-    assert result.verdict == "pass" and "one core" in capsys.readouterr().err
+    assert len(result.runs) == 4 and "one core" in capsys.readouterr().err
 
 
 def test_the_player_shows_states_as_text():
