@@ -16,8 +16,11 @@ use crate::random::{Purpose, Stream};
 use crate::report::Totals;
 use crate::scenario::Scenario;
 
-enum Pending<M> {
-    Message(NodeId, Port, M),
+/// It fits a register, so the queue moves it cheaply, however large the messages are.
+#[derive(Clone, Copy)]
+enum Pending {
+    /// The message with this number among those under way arrives.
+    Message(u32),
     /// It is time to look at this node's timers.
     Alarm(NodeId),
     Pause,
@@ -44,11 +47,15 @@ struct Timers<T> {
 /// Messages of type `M` and timers of type `T`, on their way through time.
 pub struct Cluster<M, T> {
     now: Tick,
-    queue: Queue<Pending<M>>,
+    queue: Queue<Pending>,
+    /// The messages under way, each with the node and the port that it arrives at.
+    under_way: Vec<Option<(NodeId, Port, M)>>,
+    /// The numbers that are free for new messages.
+    free_numbers: Vec<u32>,
     /// The first event of the current tick, until it is taken.
-    first: Option<Pending<M>>,
+    first: Option<Pending>,
     /// The tick's other events, with the next one last.
-    batch: Vec<Pending<M>>,
+    batch: Vec<Pending>,
     /// The timers of the current tick, each by its place and its node, with the next one last.
     due: Vec<(u64, NodeId)>,
     /// By node.
@@ -69,6 +76,8 @@ impl<M, T> Default for Cluster<M, T> {
         Self {
             now: 0,
             queue: Queue::default(),
+            under_way: Vec::new(),
+            free_numbers: Vec::new(),
             first: None,
             batch: Vec::new(),
             due: Vec::new(),
@@ -89,6 +98,8 @@ impl<M, T: PartialEq + Debug> Cluster<M, T> {
         let network = scenario.network;
         self.now = 0;
         self.queue.reset();
+        self.under_way.clear();
+        self.free_numbers.clear();
         self.first = None;
         self.batch.clear();
         self.due.clear();
@@ -132,7 +143,16 @@ impl<M, T: PartialEq + Debug> Cluster<M, T> {
         }
         let arrival = self.links.arrival(self.now, hop.link);
         observe(&message, hop.to, Some(arrival));
-        self.queue.push(arrival, Pending::Message(hop.to, hop.port, message));
+        let number = self.free_numbers.pop().unwrap_or_else(|| self.new_number());
+        self.under_way[number as usize] = Some((hop.to, hop.port, message));
+        self.queue.push(arrival, Pending::Message(number));
+    }
+
+    #[cold]
+    fn new_number(&mut self) -> u32 {
+        let number = u32::try_from(self.under_way.len()).unwrap_or_else(|_| abort(Abort::EventLimit));
+        self.under_way.push(None);
+        number
     }
 
     /// Counts an event that waits in no queue, such as a start.
@@ -193,7 +213,7 @@ impl<M, T: PartialEq + Debug> Cluster<M, T> {
         let (tick, first) = self.queue.pop(&mut self.batch)?;
         self.now = tick;
         if !self.batch.is_empty() || matches!(first, Pending::Alarm(_)) {
-            self.sort_out(&first);
+            self.sort_out(first);
         }
         self.first = Some(first);
         Some(tick)
@@ -201,9 +221,9 @@ impl<M, T: PartialEq + Debug> Cluster<M, T> {
 
     /// Finds the timers that are due in this tick, and turns the batch so that it can be popped.
     #[inline(never)]
-    fn sort_out(&mut self, first: &Pending<M>) {
+    fn sort_out(&mut self, first: Pending) {
         self.batch.reverse();
-        if let Pending::Alarm(node) = *first {
+        if let Pending::Alarm(node) = first {
             self.ring(node);
         }
         for index in 0..self.batch.len() {
@@ -253,9 +273,10 @@ impl<M, T: PartialEq + Debug> Cluster<M, T> {
     #[inline(always)]
     pub fn next_message(&mut self) -> Option<(NodeId, Port, M)> {
         loop {
-            if let Pending::Message(node, port, message) = self.first.take().or_else(|| self.batch.pop())? {
+            if let Pending::Message(number) = self.first.take().or_else(|| self.batch.pop())? {
                 self.budget.count_handled(1);
-                return Some((node, port, message));
+                self.free_numbers.push(number);
+                return self.under_way[number as usize].take();
             }
         }
     }
