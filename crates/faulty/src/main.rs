@@ -3,6 +3,7 @@
 
 mod forgetful;
 mod races;
+mod strict;
 
 use ringleader::ring::{self, Message};
 use ringleader::{
@@ -104,8 +105,9 @@ fn main() -> std::process::ExitCode {
     let edit = std::env::var_os("EDITED").map(|_| Bug::ExtraMessage);
     let corrected = Algorithm::new("le-lann", move |node, _| Faulty { uid: node.uid(), bug: edit })
         .revision(std::env::var_os("CORRECTED").map_or(1, |_| 2));
+    let cli = Cli::new().register(corrected).register(strict::algorithm());
     bugs.into_iter()
-        .fold(forgetful::register(races::register(Cli::new())).register(corrected), |cli, (name, bug)| {
+        .fold(forgetful::register(races::register(cli)), |cli, (name, bug)| {
             cli.register(algorithm(name, bug))
         })
         .run()

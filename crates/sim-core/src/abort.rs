@@ -3,6 +3,7 @@
 //! A run is ended by unwinding the stack. That stops even a handler that sends in an endless loop,
 //! and it keeps tests for errors out of the event loop.
 
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::ids::Tick;
@@ -38,6 +39,23 @@ pub(crate) fn catch_abort(work: &mut dyn FnMut()) -> Option<Abort> {
     let plain = payload.downcast_ref::<&str>().copied();
     let formatted = payload.downcast_ref::<String>().map(String::as_str);
     Some(Abort::Panicked(plain.or(formatted).unwrap_or("no message").to_owned()))
+}
+
+thread_local! {
+    static IS_SUPPOSING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work`, which asks what a handler would do in a case that may never arise.
+pub(crate) fn suppose<T>(work: impl FnOnce() -> T) -> T {
+    IS_SUPPOSING.set(true);
+    let result = work();
+    IS_SUPPOSING.set(false);
+    result
+}
+
+/// Whether a panic on this thread comes from such a case, and so tells the user nothing.
+pub fn is_supposing() -> bool {
+    IS_SUPPOSING.get()
 }
 
 /// Whether the tick that comes `delay` after `now` exists.

@@ -74,7 +74,7 @@ pub use widths::Widths;
 /// without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::abort::abort;
+    pub use crate::abort::{abort, is_supposing};
     pub use crate::delay::{DELAY_QUANTILE, ticks};
     pub use crate::engine::{Cluster, Engine, Stepper};
     pub use crate::host::{Host, Machine, Plain};

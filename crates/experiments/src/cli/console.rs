@@ -110,7 +110,9 @@ pub fn shorten_panics() {
     static PANICS: AtomicU64 = AtomicU64::new(0);
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if PANICS.fetch_add(1, Ordering::Relaxed) < MOST_SHOWN {
+        if !ringleader_sim_core::internal::is_supposing()
+            && PANICS.fetch_add(1, Ordering::Relaxed) < MOST_SHOWN
+        {
             usual_hook(panic);
         }
     }));

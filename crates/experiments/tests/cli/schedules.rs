@@ -126,7 +126,7 @@ fn a_failure_is_shrunk_and_told() {
 #[test]
 fn an_exploration_that_is_stopped_proves_nothing() {
     let desk = Desk::new();
-    let large = "explore --algorithm chang-roberts --n 14 --uids descending --order any";
+    let large = "explore --algorithm echo-extinction --topology complete --n 9 --uids descending --order any";
     for flags in [&format!("{large} --states 1000"), &format!("{large} --memory 5MB")] {
         let found = desk.json(flags);
         assert_eq!([&found["failed"], &found["complete"]], [false, false]);

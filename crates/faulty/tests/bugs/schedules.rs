@@ -56,6 +56,17 @@ fn an_algorithm_that_cannot_be_compared_is_explored_all_the_same() {
 }
 
 #[test]
+fn a_panic_counts_and_shows_only_if_some_schedule_reaches_it() {
+    let explore = "explore --algorithm strict --topology two-way-ring --n 5";
+    let (status, printed) = shell(&tempdir().unwrap(), &format!("faulty {explore} 2>&1"));
+    assert!(
+        status == 0 && printed.contains("every schedule elects") && !printed.contains("panic"),
+        "{printed}"
+    );
+    assert_eq!(json(1, &format!("{explore} --order any"))["outcome"], "panicked");
+}
+
+#[test]
 fn a_formula_that_some_schedule_misses_fails() {
     let (status, printed) =
         shell(&tempdir().unwrap(), "faulty explore --algorithm 'extra-message(1)' --n 4 --uids descending");

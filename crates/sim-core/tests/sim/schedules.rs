@@ -10,6 +10,8 @@ use ringleader_sim_core::{
     Context, Network, Node, NodeId, Order, Port, Process, Scenario, Topology, Traffic,
 };
 
+const PROTOCOLS: u64 = 3000;
+
 /// A node whose rules are a hash of its protocol, its state and its input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Arbitrary {
@@ -58,11 +60,23 @@ impl Arbitrary {
         self.protocol.is_multiple_of(2)
     }
 
+    /// In the later protocols a node passes on or drops many messages without a thought, though some of them
+    /// not in one of its states.
+    fn passes_on(&self, input: Input) -> Option<Vec<Deed>> {
+        let mut roll = Self { state: 0, ..*self }.dice(input, 7);
+        let is_thoughtless = self.protocol >= PROTOCOLS / 2 && input != Input::Start && roll(3) > 0;
+        let send = Deed::Send(roll(self.degree.into()) as u32, roll(2), Traffic::Work);
+        (is_thoughtless && roll(5) != self.state).then(|| Vec::from_iter((roll(2) == 0).then_some(send)))
+    }
+
     fn tosses(&self, input: Input) -> bool {
-        self.is_chancy() && self.dice(input, 9)(3) == 0
+        self.is_chancy() && self.passes_on(input).is_none() && self.dice(input, 9)(3) == 0
     }
 
     fn react(&mut self, input: Input, coin: u64) -> Vec<Deed> {
+        if let Some(deeds) = self.passes_on(input) {
+            return deeds;
+        }
         let mut roll = self.dice(input, coin);
         self.state = roll(3);
         let mut events = u64::from(input == Input::Start || roll(5) < 3);
@@ -244,7 +258,7 @@ impl Rules<'_> {
 fn exploring_agrees_with_a_plain_search_on_random_protocols() {
     let mut kinds: BTreeMap<&str, u32> = BTreeMap::new();
     let mut too_large = 0;
-    for protocol in 0..1500 {
+    for protocol in 0..PROTOCOLS {
         let pick = |salt: u64, count: u64| (scramble(protocol * 8 + salt) % count) as usize;
         let topology = [Topology::Ring, Topology::TwoWayRing, Topology::Path, Topology::Star][pick(1, 4)];
         let network = topology.build(2 + pick(2, 2) as u32, 0).unwrap();
@@ -309,5 +323,5 @@ fn exploring_agrees_with_a_plain_search_on_random_protocols() {
         *kinds.entry(kind).or_default() += 1;
     }
     assert!(kinds.len() == 4 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
-    assert!(too_large < 150, "{too_large}");
+    assert!(too_large < PROTOCOLS / 10, "{too_large}");
 }

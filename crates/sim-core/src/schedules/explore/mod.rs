@@ -4,17 +4,19 @@
 //! |---|---|
 //! | `rules` | Calls each handler once for each state and input, and remembers what it did |
 //! | `system` | The current state, which moves forward and back, with its hash |
-//! | `reduction` | Chooses the events that it is enough to try in a state |
+//! | `reduction` | Chooses the events that it is enough to try in a state, by `stubborn` sets and by `indifference` |
 //! | `visited` | The states met so far, each with its `outlook`: what a run can still cost from there |
 //! | `search` | The search itself |
 //! | `cycles` | Settles states that lead back to each other |
 //! | `witness` | Finds the run behind a cost, and writes it as a schedule |
 
 mod cycles;
+mod indifference;
 mod outlook;
 mod reduction;
 mod rules;
 mod search;
+mod stubborn;
 mod system;
 mod visited;
 mod witness;
@@ -23,8 +25,13 @@ use super::Starting;
 use super::automata::Automata;
 use super::schedule::Schedule;
 use crate::scenario::Scenario;
+use reduction::Reduction;
 use rules::Rules;
 use search::{Halt, Search};
+
+/// Indifference is no longer assumed once wrong assumptions have cost so many states, or so many searches.
+const MOST_WASTED_STATES: u64 = 1 << 20;
+const MOST_WASTED_SEARCHES: u32 = 100;
 
 /// How far an exploration may go.
 #[derive(Clone, Copy)]
@@ -111,8 +118,12 @@ pub fn explore<D: Clone + PartialEq>(
     // else. So runs get an allowance of them, which doubles until it is enough.
     let mut allowance = 4 * u64::from(scenario.network.nodes());
     let mut short_run = None;
+    let (mut wasted_states, mut wasted_searches) = (0, 0);
     loop {
-        let mut search = Search::new(scenario, &mut rules, judge, bounds, allowance);
+        let may_assume = wasted_states < MOST_WASTED_STATES && wasted_searches < MOST_WASTED_SEARCHES;
+        let reduction =
+            if bounds.reduces { Reduction::new(scenario, may_assume) } else { Reduction::default() };
+        let mut search = Search::new(scenario, &mut rules, judge, bounds, allowance, reduction);
         search.first_whole_run = short_run;
         let ending = search.run();
         short_run = search.first_whole_run.clone();
@@ -124,6 +135,11 @@ pub fn explore<D: Clone + PartialEq>(
             }
             Err(Halt::NeedsNoReduction) => {
                 bounds.reduces = false;
+                continue;
+            }
+            Err(Halt::AssumedTooMuch) => {
+                wasted_states += states;
+                wasted_searches += 1;
                 continue;
             }
             Err(Halt::Failure(moves)) => (Finding::Failure, moves),

@@ -1,16 +1,14 @@
-//! Chooses the events that it is enough to try in a state: those of a *stubborn set* of nodes.
-//!
-//! Take a node that has an event ready. Add the sender of every empty link into the set, until there
-//! is none to add. Nothing that the other nodes do can now give the set a new event before it has
-//! moved, since their messages queue behind others. And events at different nodes commute. So every
-//! run can be reordered to begin within the set, and it then ends in the same state at the same cost.
-//!
-//! That needs FIFO links, and a search without cycles, which could put the other nodes off for ever.
+//! Chooses the events that it is enough to try in a state. Each way of leaving some out keeps every final
+//! state and every cost, provided that the search meets no cycle.
 
+use super::Obstacle;
+use super::indifference::Indifference;
 use super::rules::{ItemId, Rules};
+use super::stubborn::StubbornSets;
 use super::system::System;
+use crate::delay::Order;
 use crate::ids::NodeId;
-use crate::network::Network;
+use crate::scenario::Scenario;
 
 /// The ready items that are tried in a state.
 #[derive(Clone, Copy)]
@@ -34,67 +32,50 @@ impl Focus {
     }
 }
 
+/// The ways in which one search leaves events out. The default has none.
+#[derive(Default)]
 pub struct Reduction {
-    /// By node: the links into it, each with its sender.
-    inward: Vec<Vec<(u32, NodeId)>>,
+    stubborn_sets: Option<StubbornSets>,
+    indifference: Option<Indifference>,
 }
 
 impl Reduction {
-    pub fn new(network: &Network) -> Self {
-        let mut inward = vec![Vec::new(); network.nodes() as usize];
-        for ((from, to), link) in network.arcs().zip(0..) {
-            inward[to as usize].push((link, NodeId::new(from)));
+    pub fn new(scenario: &Scenario<'_>, assumes_indifference: bool) -> Self {
+        Self {
+            stubborn_sets: (scenario.order == Order::Fifo).then(|| StubbornSets::new(scenario.network)),
+            indifference: assumes_indifference.then(Indifference::default),
         }
-        Self { inward }
     }
 
-    /// The stubborn set with the fewest ready events. In a network too large for a set to be one word, a
-    /// single node if there is one that will do.
-    #[inline]
-    pub fn focus<D: Clone + PartialEq>(&self, rules: &Rules<'_, D>, system: &System) -> Focus {
-        let ready_nodes = system.ready.iter().map(|&item| rules.item_at(item).node);
-        if self.inward.len() > u64::BITS as usize {
-            let waits_for_nobody =
-                |node: &NodeId| self.inward[node.index()].iter().all(|&(link, _)| !system.is_idle(link));
-            return ready_nodes.into_iter().find(waits_for_nobody).map_or(Focus::All, Focus::Node);
-        }
-        let mut ready_at = [0u8; u64::BITS as usize];
-        let mut busy = 0u64;
-        for node in ready_nodes {
-            ready_at[node.index()] = ready_at[node.index()].saturating_add(1);
-            busy |= 1 << node.get();
-        }
-        let (mut fewest, mut best) = (u32::MAX, u64::MAX);
-        let mut untried = busy;
-        while untried != 0 && fewest > 1 {
-            let seed = 1 << untried.trailing_zeros();
-            // A set that reaches an earlier seed holds that seed's whole set, so it is no smaller.
-            if let Some((set, events)) = self.closure(system, seed, busy & !untried, &ready_at)
-                && events < fewest
-            {
-                (fewest, best) = (events, set);
-            }
-            untried ^= seed;
-        }
-        Focus::Nodes(best)
+    pub fn is_in_use(&self) -> bool {
+        self.stubborn_sets.is_some() || self.indifference.is_some()
     }
 
-    /// The stubborn set that grows from `seed`, with the number of its ready events. `None` if it reaches
-    /// one of the nodes to `avoid`.
     #[inline(always)]
-    fn closure(&self, system: &System, seed: u64, avoid: u64, ready_at: &[u8]) -> Option<(u64, u32)> {
-        let (mut set, mut done, mut events) = (seed, 0u64, 0);
-        while set != done {
-            let node = (set & !done).trailing_zeros() as usize;
-            done |= 1 << node;
-            events += u32::from(ready_at[node]);
-            for &(link, sender) in &self.inward[node] {
-                set |= u64::from(system.is_idle(link)) << sender.get();
-            }
-            if set & avoid != 0 {
-                return None;
-            }
+    pub fn focus<D: Clone + PartialEq>(
+        &mut self,
+        rules: &mut Rules<'_, D>,
+        system: &System,
+    ) -> Result<Focus, Obstacle> {
+        if system.ready.len() < 2 {
+            return Ok(Focus::All);
         }
-        Some((set, events))
+        let (focus, is_one_event) =
+            self.stubborn_sets.as_ref().map_or((Focus::All, false), |sets| sets.focus(rules, system));
+        match &mut self.indifference {
+            Some(indifference) if !is_one_event => {
+                Ok(indifference.item_in(rules, system)?.map_or(focus, Focus::Item))
+            }
+            Some(_) | None => Ok(focus),
+        }
+    }
+
+    /// Whether what it has left out was rightly left out, as far as the rules are known by now.
+    pub fn still_holds<D: Clone + PartialEq>(&mut self, rules: &mut Rules<'_, D>) -> bool {
+        self.indifference.as_mut().is_none_or(|indifference| indifference.still_holds(rules))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.indifference.as_ref().map_or(0, Indifference::bytes)
     }
 }

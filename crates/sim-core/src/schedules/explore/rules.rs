@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::Obstacle;
-use crate::abort::{Abort, abort};
+use crate::abort::{Abort, abort, suppose};
 use crate::delay::Order;
 use crate::ids::NodeId;
 use crate::observer::Traffic;
@@ -64,6 +64,8 @@ pub struct Transition {
     pub is_loss: bool,
     /// Whether two of its items, the one used up and those caused, are on one FIFO link.
     pub uses_a_link_twice: bool,
+    /// Whether it is certain, and leaves its node as it was and every FIFO link without a new message.
+    pub leaves_no_mark: bool,
     /// Whether it aborts or changes a decision, so that the run has failed whatever follows.
     pub fails: bool,
 }
@@ -85,6 +87,10 @@ pub struct Rules<'a, D> {
     pub items: Vec<Item>,
     pub transitions: Vec<Transition>,
     known: HashMap<(SituationId, ItemId), Range<Move>>,
+    /// The other situations that one known transition leads to.
+    successors: HashMap<SituationId, Vec<SituationId>>,
+    /// What an item would do in a situation that it has not met, if that leaves no mark.
+    supposed: HashMap<(SituationId, ItemId), Option<Transition>>,
     caused: Vec<ItemId>,
     coins: Vec<u64>,
 }
@@ -118,6 +124,8 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
             items: Vec::new(),
             transitions: Vec::new(),
             known: HashMap::default(),
+            successors: HashMap::default(),
+            supposed: HashMap::default(),
             caused: Vec::new(),
             coins: Vec::new(),
         };
@@ -183,7 +191,11 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         // Each coin of the last call: what it showed, and how many sides it has.
         let mut tosses: Vec<(u64, u64)> = Vec::new();
         loop {
-            self.learn_one(situation, item, &mut tosses)?;
+            let transition = self.call_handler(situation, item, &mut tosses)?;
+            if transition.next != situation && !transition.fails {
+                self.successors.entry(situation).or_default().push(transition.next);
+            }
+            self.transitions.push(transition);
             // The falls are counted through like the digits of a number.
             while tosses.pop_if(|(value, sides)| *value + 1 == *sides).is_some() {}
             let Some((value, _)) = tosses.last_mut() else { break };
@@ -201,13 +213,33 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         Ok(moves)
     }
 
+    /// The situations that a node is known to come to from `situation` in one step.
+    pub fn successors_of(&self, situation: SituationId) -> &[SituationId] {
+        self.successors.get(&situation).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the item of `handling`, a move that leaves no mark, would do just the same in `situation`.
+    /// It may be that no run brings the two together, so a failure here is none of the algorithm's.
+    pub fn would_do_the_same(&mut self, situation: SituationId, handling: Move) -> bool {
+        let pair @ (_, item) = (situation, self.transition(handling).item);
+        if !self.known.contains_key(&pair) && !self.supposed.contains_key(&pair) {
+            let transition = suppose(|| self.call_handler(situation, item, &mut Vec::new()));
+            self.supposed.insert(pair, transition.ok().filter(|transition| transition.leaves_no_mark));
+        }
+        let known = self.known.get(&pair).map(|moves| self.transition(moves.start));
+        let model = self.transition(handling);
+        known.or_else(|| self.supposed[&pair].as_ref()).is_some_and(|other| {
+            other.leaves_no_mark && other.cost == model.cost && self.caused_by(other) == self.caused_by(model)
+        })
+    }
+
     /// Calls the handler with coins that begin as `tosses`, and adds any further ones to those.
-    fn learn_one(
+    fn call_handler(
         &mut self,
         situation: SituationId,
         item: ItemId,
         tosses: &mut Vec<(u64, u64)>,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<Transition, Obstacle> {
         let before = *self.situations.value(situation);
         let Item { input, node, .. } = *self.item_at(item);
         let mut tossed = 0;
@@ -261,11 +293,14 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         links.sort_unstable();
 
         let next = self.situations.number(after);
+        let is_chancy = !tosses.is_empty() || matches!(input, Input::Timer(_));
+        let sends_in_order = links.len() > usize::from(self.item_at(item).queue.is_some());
         let mut transition = Transition {
             caused: first_caused as u32..self.caused.len() as u32,
             cost,
             coins: first_coin as u32..self.coins.len() as u32,
-            is_chancy: !tosses.is_empty() || matches!(input, Input::Timer(_)),
+            is_chancy,
+            leaves_no_mark: next == situation && !is_chancy && !sends_in_order && !fails,
             fails,
             uses_a_link_twice: links.windows(2).any(|pair| pair[0] == pair[1]),
             ..self.blank_transition(item, situation, next)
@@ -273,8 +308,7 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         for &caused in &self.caused[first_caused..] {
             transition.hash_change = transition.hash_change.wrapping_add(self.key_unless_queued(caused));
         }
-        self.transitions.push(transition);
-        Ok(())
+        Ok(transition)
     }
 
     /// A transition that uses up `item`, and causes nothing.
@@ -290,6 +324,7 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
             is_chancy: false,
             is_loss: false,
             uses_a_link_twice: false,
+            leaves_no_mark: false,
             fails: false,
         }
     }
@@ -323,7 +358,11 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
             + size_of_val(&self.transitions[..])
             + size_of_val(&self.caused[..])
             + size_of_val(&self.coins[..]);
-        let known = self.known.capacity() * size_of::<((SituationId, ItemId), Range<Move>)>() * 5 / 4;
-        (lists + known) as u64 + self.situations.bytes() + self.item_numbers.bytes() + self.automata.bytes()
+        let tables = bytes_of(&self.known) + bytes_of(&self.successors) + bytes_of(&self.supposed);
+        (lists + tables) as u64 + self.situations.bytes() + self.item_numbers.bytes() + self.automata.bytes()
     }
+}
+
+fn bytes_of<K, V>(table: &HashMap<K, V>) -> usize {
+    table.capacity() * size_of::<(K, V)>() * 5 / 4
 }

@@ -28,6 +28,8 @@ pub enum Halt {
     NeedsMoreAllowance,
     /// There is a cycle, and the reduction is not sound with one.
     NeedsNoReduction,
+    /// A node was taken to be indifferent to an item, and is not.
+    AssumedTooMuch,
 }
 
 impl From<Obstacle> for Halt {
@@ -87,7 +89,7 @@ pub struct Search<'s, 'a, D> {
     bounds: Bounds<'s>,
     /// The most chancy moves that a run may have.
     allowance: u64,
-    reduction: Option<Reduction>,
+    reduction: Reduction,
     pub system: System,
     pub visited: Visited,
     path: Vec<Frame>,
@@ -107,6 +109,7 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
         judge: Judge<'s, D>,
         bounds: Bounds<'s>,
         allowance: u64,
+        reduction: Reduction,
     ) -> Self {
         let system = System::new(scenario, rules);
         Self {
@@ -115,7 +118,7 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
             judge,
             bounds,
             allowance,
-            reduction: (bounds.reduces && system.has_queues()).then(|| Reduction::new(scenario.network)),
+            reduction,
             system,
             visited: Visited::new(),
             path: Vec::new(),
@@ -139,6 +142,7 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
                 Some((place, chosen)) => self.try_move(place, chosen)?,
                 None => {
                     if let Some(outlook) = self.leave()? {
+                        self.check_the_reduction()?;
                         return self.cut.take().map_or(Ok(outlook), Err);
                     }
                 }
@@ -148,16 +152,17 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
 
     /// The cursor of the current state, which is so many moves from the first.
     #[inline(always)]
-    pub fn cursor(&self, depth: usize) -> Cursor {
+    pub fn cursor(&mut self, depth: usize) -> Result<Cursor, Obstacle> {
         let forced_start = self.rules.starts.get(depth).filter(|_| self.rules.starting == Starting::Together);
-        let focus = match (forced_start, &self.reduction) {
-            (Some(&start), _) => Focus::Item(start),
-            (None, Some(reduction)) if self.system.ready.len() > 1 => {
-                reduction.focus(self.rules, &self.system)
-            }
-            (None, _) => Focus::All,
+        let focus = match forced_start {
+            Some(&start) => Focus::Item(start),
+            None => self.reduction.focus(self.rules, &self.system)?,
         };
-        Cursor { focus, looked_at: 0, moves: 0..0 }
+        Ok(Cursor { focus, looked_at: 0, moves: 0..0 })
+    }
+
+    fn check_the_reduction(&mut self) -> Result<(), Halt> {
+        if self.reduction.still_holds(self.rules) { Ok(()) } else { Err(Halt::AssumedTooMuch) }
     }
 
     /// The current state's next move that needs more than a look at the table. Most lead to a settled
@@ -233,7 +238,7 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
             circle.push(chosen);
             return Err(self.failure([chosen].into_iter().chain(circle.repeat(LAPS))));
         }
-        if self.reduction.is_some() {
+        if self.reduction.is_in_use() {
             return Err(Halt::NeedsNoReduction);
         }
         self.add_edge(target, target, chosen);
@@ -260,11 +265,12 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
         let (place, depth) = (self.open.len() as u32, self.path.len());
         self.visited.open(self.system.hash, place);
         self.open.push(OpenState { hash: self.system.hash, outlook: Outlook::NO_WAY, depth });
-        let (cursor, earlier_edges) = (self.cursor(depth), self.edges.len());
+        let (cursor, earlier_edges) = (self.cursor(depth)?, self.edges.len());
+        let tries_all = matches!(cursor.focus, Focus::All);
         self.path.push(Frame { cursor, taken, length, place, leads_back_to: place, earlier_edges });
         if self.system.ready.is_empty() {
             self.judge_the_end(length)?;
-        } else if !self.system.has_queues() {
+        } else if tries_all && !self.system.has_queues() {
             self.prefetch_successors();
         }
         Ok(())
@@ -298,19 +304,22 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
     /// Stops at a bound, reports progress, and makes room for another state.
     #[cold]
     #[inline(never)]
-    fn look_round(&mut self) -> Result<(), Obstacle> {
+    fn look_round(&mut self) -> Result<(), Halt> {
         if self.states() >= self.bounds.states {
-            return Err(Obstacle::States);
+            return Err(Obstacle::States.into());
         }
         if self.scenario.stop.is_some_and(|stop| stop.is_raised()) {
-            return Err(Obstacle::Interrupted);
+            return Err(Obstacle::Interrupted.into());
         }
         let stacks = size_of_val(&self.path[..]) + size_of_val(&self.open[..]) + size_of_val(&self.edges[..]);
         let growth = if self.visited.is_full() { self.visited.bytes_to_grow() } else { 0 };
-        if self.visited.bytes() + growth + self.rules.bytes() + stacks as u64 > self.bounds.bytes {
-            return Err(Obstacle::Memory);
+        let tables = self.visited.bytes() + self.rules.bytes() + self.reduction.bytes();
+        if tables + growth + stacks as u64 > self.bounds.bytes {
+            return Err(Obstacle::Memory.into());
         }
         if self.visited.is_full() {
+            // The sooner a wrong assumption is found, the less work is lost.
+            self.check_the_reduction()?;
             self.visited.grow();
         }
         (self.bounds.progress)(self.states());

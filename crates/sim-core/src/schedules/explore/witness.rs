@@ -13,6 +13,8 @@ use super::{Costs, Finding, Obstacle};
 use crate::schedules::Starting;
 use crate::schedules::schedule::{Lane, Schedule, Step};
 
+const ALL_LEARNT: &str = "a finished search has learnt every move";
+
 impl<D: Clone + PartialEq> Search<'_, '_, D> {
     /// What a finished search has found, and the run that shows it. `outlook` is the first state's.
     pub fn conclude(&mut self, outlook: Outlook) -> (Finding, Vec<Move>) {
@@ -39,11 +41,11 @@ impl<D: Clone + PartialEq> Search<'_, '_, D> {
     /// that away, and backs out of cycles.
     fn run_that_attains(&mut self, first: Outlook, extreme: fn(Outlook) -> u64) -> Vec<Move> {
         let mut seen = HashSet::from_iter([self.system.hash]);
-        let mut path = vec![(self.cursor(0), first)];
+        let mut path = vec![(self.cursor(0).expect(ALL_LEARNT), first)];
         let mut run: Vec<Taken> = Vec::new();
         while !self.system.ready.is_empty() {
             let (cursor, outlook) = path.last_mut().expect("some run attains the extreme");
-            let next = cursor.next(self.rules, &self.system).expect("every move has been learnt");
+            let next = cursor.next(self.rules, &self.system).expect(ALL_LEARNT);
             let Some((place, chosen)) = next else {
                 path.pop();
                 self.system.take_back(self.rules, run.pop().expect("some run attains the extreme"));
@@ -55,7 +57,7 @@ impl<D: Clone + PartialEq> Search<'_, '_, D> {
                 && seen.insert(self.system.hash)
             {
                 run.push(taken);
-                path.push((self.cursor(run.len()), after));
+                path.push((self.cursor(run.len()).expect(ALL_LEARNT), after));
             } else {
                 self.system.take_back(self.rules, taken);
             }
