@@ -64,12 +64,16 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
+/// How the name of a file begins while [`write_whole`] writes it.
+pub const DRAFT_PREFIX: &str = ".ringleader-draft-";
+
 /// Writes a file under another name and then renames it, so that a full disk leaves no part of it.
 /// Unless it may `replace` one, a file that exists is an error of kind `AlreadyExists`.
 pub fn write_whole(path: &Path, bytes: &[u8], replace: bool) -> io::Result<()> {
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     // `File::create_new` gives the draft the usual permissions, and not those of a temporary file.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    let mut draft =
+        tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |draft| File::create_new(draft))?;
     draft.write_all(bytes)?;
     let kept = if replace { draft.persist(path) } else { draft.persist_noclobber(path) };
     kept.map(drop).map_err(|failure| failure.error)

@@ -1,6 +1,7 @@
 //! The `README.md` of a folder of results.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use percent_encoding::utf8_percent_encode;
@@ -10,7 +11,7 @@ use super::markup::ESCAPED_IN_LINKS;
 use super::table::markdown_text;
 use crate::analysis::{CHECKS, COMPARISONS, SUMMARY};
 use crate::base::error::{At, Result};
-use crate::base::text::write_whole;
+use crate::base::text::{DRAFT_PREFIX, write_whole};
 use crate::player::study::is_a_player;
 use crate::store::{Folder, MANIFEST, Manifest};
 
@@ -25,12 +26,27 @@ pub fn write_index(out: &Path) -> Result<()> {
     if old.as_ref().is_some_and(|old| !old.starts_with(FIRST_LINE.as_bytes())) {
         return Ok(());
     }
+    remove_drafts(out);
     let sections: String = Folder::new(out).subfolders()?.iter().filter_map(section).collect();
     let page = format!("{FIRST_LINE}\n\n# Results\n{sections}");
     if old.is_some_and(|old| old == page.as_bytes()) {
         return Ok(());
     }
-    write_whole(&path, page.as_bytes(), true).at_path(&path)
+    match write_whole(&path, page.as_bytes(), true) {
+        // A run into a neighbouring folder has removed the draft, and goes on to write a newer page.
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        written => written.at_path(&path),
+    }
+}
+
+/// Removes what a run left in `out` if it was killed while it wrote the index.
+fn remove_drafts(out: &Path) {
+    for entry in fs::read_dir(out).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+            // One that stays does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Brings the index beside `folder` up to date, if there is one. The folder may have been moved to

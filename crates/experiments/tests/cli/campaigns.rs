@@ -64,6 +64,13 @@ fn a_replacement_that_was_cut_short_is_finished_by_the_next_command() {
 }
 
 #[test]
+fn the_draft_of_an_index_that_a_killed_run_left_is_removed() {
+    let desk = desk();
+    desk.script(0, "cp -r whole results; touch results/.ringleader-draft-7pkmLq");
+    desk.script(0, "ringleader run e.toml --no-plots --resume; diff -r whole results");
+}
+
+#[test]
 fn growth_simulates_only_the_new_trials_and_keeps_the_users_files() {
     let desk = desk();
     desk.write("e.toml", STUDY.replace("= 150", "= 100").replace("[8, 700,", "[8,"));
