@@ -110,7 +110,7 @@ impl Assumption {
             _ if setting.layout.topology().is_some() => String::new(),
             Self::Ring | Self::TwoWayRing => " (a file's network does not say which way is next)".into(),
             Self::Complete => format!(
-                " (the file has {} of the {} one-way links; in a matrix, 0 means no link)",
+                " (the file has {} of the {} one-way links; in a matrix 0 means no link, so write a short time as 0.1)",
                 setting.links(),
                 n * (n - 1)
             ),

@@ -41,9 +41,13 @@ pub fn nearest<'a>(name: &str, choices: impl IntoIterator<Item = &'a str>) -> St
     let name: String = fold(name).chars().take(64).collect();
     let likeness = |choice: &str| strsim::jaro_winkler(&name, &fold(name_of(choice)));
     let closest = choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let has_word = |choice: &str| name_of(choice).split(['-', '_']).any(|word| word == name);
     match closest {
         Some(best) if likeness(best) > LIKE_ENOUGH => format!("did you mean `{best}`?"),
-        _ => format!("choose from {}", choices.join(", ")),
+        _ => match choices.iter().filter(|choice| has_word(choice)).collect::<Vec<_>>()[..] {
+            [only] => format!("did you mean `{only}`?"),
+            _ => format!("choose from {}", choices.join(", ")),
+        },
     }
 }
 

@@ -124,7 +124,11 @@ impl<'a> Item<'a> {
                     "{}: unknown key `{}`; {}",
                     item.place(),
                     shortened(item.key, 40),
-                    nearest(item.key, known)
+                    // Other plotting tools have `xlim` for `x_range`.
+                    nearest(
+                        &item.key.strip_suffix("lim").map_or(item.key.into(), |axis| format!("{axis}_range")),
+                        known
+                    )
                 );
             };
             if fields.insert(key, item).is_some() {

@@ -58,6 +58,14 @@ impl Key {
                     draft.algorithm = Some(value)
                 }))
             }
+            Self::Topology
+                if ["grid(", "torus("].iter().any(|name| fold(text).starts_with(name))
+                    && !text.ends_with("()") =>
+            {
+                Err(Invalid::new(
+                    "a `grid` or `torus` is a square of n nodes, and takes no sides; for another shape, use a graph file",
+                ))
+            }
             Self::Topology => {
                 // This check comes first because its error also offers `file(PATH)`.
                 self.call(text)?;
@@ -88,6 +96,9 @@ impl Key {
             Self::Component => named_form(text, |draft, value| draft.component = value),
             Self::Direction => named_form(text, |draft, value| draft.direction = value),
             Self::GraphFormat => named_form(text, |draft, value| draft.graph_format = value),
+            Self::Loss if text.contains('%') => {
+                Err(Invalid::new("write a chance from 0 to 1, such as 0.02 for 2%"))
+            }
             Self::Loss => match real(text)? {
                 loss @ 0.0..=1.0 => {
                     Ok(ParsedValue::new(loss, loss, |draft, value| draft.setting.loss = value))
@@ -113,6 +124,12 @@ impl Key {
                     draft.draws_its_timeout = true;
                 })),
             },
+            Self::ElectionTimeout
+                if text.trim().find(['-', '–', ',']).is_some_and(|place| place > 0)
+                    && integer::<Tick>(text).is_err() =>
+            {
+                Err(Invalid::new("write a range of timeouts as in uniform(150,300)"))
+            }
             Self::ElectionTimeout => ticks(text, |draft, value| {
                 draft.setting.faults.election_timeout = value;
                 draft.standing.election_timeout =
@@ -145,6 +162,11 @@ impl Key {
 
     /// A distribution, a weight, or a sum of one weight and distributions.
     fn delay(self, text: &str) -> Result<ParsedValue, Invalid> {
+        if let Ok(ticks) = integer::<Tick>(text) {
+            return Err(Invalid::new(format!(
+                "write constant({ticks}), or a distribution such as uniform(1,10)"
+            )));
+        }
         let mut depth = 0;
         let is_plus = move |c: char| {
             depth += i32::from(c == '(') - i32::from(c == ')');

@@ -253,6 +253,12 @@ impl Plot {
             let is_log = self.scales[axis] == Scale::Log;
             self.ranges[axis] = fields.get(key).map(|item| read_range(item, is_log)).transpose()?;
         }
+        if let Some(legend) = fields.get("legend").filter(|legend| legend.entries().is_ok()) {
+            refuse!(
+                "{}: `legend` is a place, such as \"top-left\"; give its names in `labels`",
+                legend.place()
+            );
+        }
         self.legend = word_or(fields.get("legend"), LegendPlace::Below)?;
         if self.kind == PlotKind::Heatmap && !matches!(self.legend, LegendPlace::Below | LegendPlace::Hidden)
         {
