@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use itertools::Itertools;
 use ringleader_sim_core::Network;
 use ringleader_sim_core::internal::Spelled;
 use serde_json::json;
 
 use super::console::{Status, say};
 use crate::base::error::Result;
-use crate::base::text::counted;
+use crate::base::text::{counted, shortened};
 use crate::graph::{Direction, Graph, GraphFormat};
+
+const MOST_NAMES: usize = 12;
 
 #[derive(Args)]
 pub struct Describe {
@@ -28,7 +31,7 @@ pub struct Describe {
 }
 
 impl Describe {
-    /// Prints the file's size, its components, and the notes on reading it.
+    /// Prints the file's size, its components, its first nodes, and the notes on reading it.
     pub fn execute(&self) -> Result<Status> {
         let graph = Graph::read(&self.file, &self.graph_format, self.direction, None)?;
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
@@ -69,6 +72,9 @@ fn as_text(name: &str, graph: &Graph) -> String {
     let mut text = format!("{name}: {}\n", size(&graph.network));
     text += &format!("  {}\n", graph.components());
     text += &format!("  the largest: {}, diameter {}\n", size(&largest), largest.diameter());
+    let names = graph.nodes().iter().take(MOST_NAMES).map(|node| shortened(node.name(), 40)).join(", ");
+    let more = if graph.nodes().len() > MOST_NAMES { ", …" } else { "" };
+    text += &format!("  the nodes, from index 0: {names}{more}\n");
     for note in graph.notes() {
         text += &format!("  {note}\n");
     }

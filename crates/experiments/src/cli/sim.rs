@@ -14,9 +14,10 @@ use super::watch::{WatchFlags, Watched};
 use crate::analysis::{Analyst, CheckKind, Verdict};
 use crate::base::error::{Result, refuse};
 use crate::base::seed::Hex;
-use crate::base::text::counted;
+use crate::base::text::{counted, shortened};
 use crate::campaign::{describe_correction, is_correction};
 use crate::config::{Key, Mode};
+use crate::graph::Node;
 use crate::plan::{Cell, OUTAGE_TIME, Plan};
 use crate::report::{check_line, spent_budget};
 use crate::store::{Field, first_difference, named_fields};
@@ -180,6 +181,7 @@ fn describe(
     }
     if uids.len() <= MOST_UIDS_SHOWN {
         text += &format!("The uids, from node 0, are {}.\n", uids.iter().join(", "));
+        text += &describe_names(cell, uids);
     }
     text += &describe_crashes(plan, cell, &row.trial, notes);
     text += &describe_outages(&row.trial);
@@ -193,6 +195,15 @@ fn describe(
         text += &format!("It panicked: {message}\n");
     }
     text
+}
+
+/// A sentence that says which uid goes with which name in the graph file, if that names its nodes.
+fn describe_names(cell: &Cell, uids: &[Uid]) -> String {
+    if cell.nodes.iter().enumerate().all(|(index, node)| node.name() == index.to_string()) {
+        return String::new();
+    }
+    let named = |(node, uid): (&Node, &Uid)| format!("{} (uid {uid})", shortened(node.name(), 40));
+    format!("In the file, these nodes are {}.\n", cell.nodes.iter().zip(uids).map(named).join(", "))
 }
 
 /// A sentence for each crash, and one for the time that they cost together.

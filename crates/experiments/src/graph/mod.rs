@@ -16,6 +16,7 @@ mod words;
 
 use std::path::Path;
 
+use itertools::Itertools;
 use ringleader_sim_core::Network;
 use ringleader_sim_core::internal::Parts;
 
@@ -66,7 +67,7 @@ impl Graph {
     }
 
     fn new(contents: Contents, direction: Direction, weighting: Option<&Weighting>) -> Self {
-        let Contents { nodes, edges, weights, lists_each_direction, notes, latency } = contents;
+        let Contents { nodes, edges, weights, lists_each_direction, mut notes, latency } = contents;
         let delays: Vec<u64> = match weighting {
             Some(weighting) => weights.iter().map(|&weight| weighting.ticks(weight)).collect(),
             None => Vec::new(),
@@ -76,6 +77,14 @@ impl Graph {
         let self_loops = edges.iter().filter(|(source, target)| source == target).count();
         let kept_edges = if is_one_link_each { network.links() } else { network.links() / 2 };
         let merged_edges = edges.len() - self_loops - kept_edges as usize;
+        if !delays.is_empty() && delays.iter().all(|&delay| delay == 1) && !weights.iter().all_equal() {
+            notes.push(
+                "every delay rounds up to one tick; weight(NAME,1000) turns seconds into milliseconds".into(),
+            );
+        }
+        if !delays.is_empty() && merged_edges > 0 {
+            notes.push("a merged edge has the least of its weights".into());
+        }
         let parts = Parts::of(&network);
         Self { network, parts, direction, merged_edges, self_loops, doubts: notes, latency, nodes }
     }
@@ -106,6 +115,11 @@ impl Graph {
             }
         }
         Network::from_edges(members.len() as u32, &links, &delays, true)
+    }
+
+    /// All its nodes, by index.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
     }
 
     /// The nodes of [`Self::largest`], in its order.

@@ -28,6 +28,10 @@ pub fn read(square: &Square<'_>, direction: Direction, builder: &mut Builder<'_>
                     quoted(cell)
                 );
             }
+            // A table of ones says only which links there are.
+            if number(cell) != Some(1.0) {
+                builder.notice("latency");
+            }
             let weight = if builder.attribute.is_some() { Some(row.with_point(cell)?) } else { None };
             builder.edge_between((from as u32, to as u32), weight.as_deref(), row.offset())?;
             if !is_no_link(square.cell(to, columns[from])) {
@@ -57,6 +61,10 @@ fn declare_nodes(square: &Square<'_>, builder: &mut Builder<'_>) -> Result<(), F
     }
     if names.first().is_some_and(|name| is_number(name)) {
         builder.notes.push("read the numbers at the matrix's edge as the names of its nodes".into());
+    }
+    const SUMMARIES: [&str; 6] = ["average", "avg", "mean", "median", "sum", "total"];
+    if let Some(name) = names.last().filter(|name| SUMMARIES.contains(&name.to_lowercase().as_str())) {
+        builder.notes.push(format!("took {} for a node; if it sums up the others, delete it", quoted(name)));
     }
     Ok(())
 }
