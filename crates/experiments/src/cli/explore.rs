@@ -14,6 +14,7 @@ use super::flags::Flags;
 use super::host::Host;
 use super::inquiry::Inquiry;
 use super::progress_bar::ProgressBar;
+use super::watch::WatchFlags;
 use crate::base::error::{At, Result};
 use crate::base::limits;
 use crate::base::text::counted;
@@ -32,6 +33,8 @@ pub struct Explore {
     /// Stop before using more memory than this, such as 2GB [default: what is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
+    #[command(flatten)]
+    watch: WatchFlags,
 }
 
 fn parse_states(text: &str) -> Result<u64, String> {
@@ -43,6 +46,7 @@ fn parse_states(text: &str) -> Result<u64, String> {
 
 impl Explore {
     pub fn execute(&self, session: &Session) -> Result<Status> {
+        self.watch.check()?;
         let plan = self.flags.plan(Mode::Explore(None), session)?;
         let (cell, seed) = (&plan.cells[0], self.flags.seed.0);
         if cell.value(Key::Delay) != Key::Delay.default() {
@@ -54,6 +58,7 @@ impl Explore {
         let outcome = inquiry.row.trial.outcome;
         let failed = outcome != Outcome::Elected;
         let witness = if failed { inquiry.smallest_failure()? } else { inquiry.own_run() };
+        inquiry.show(&witness, &self.watch)?;
         let arrangements = Arrangements::of(cell, false).count() as u64;
         let stopped_by = survey.obstacle.filter(|_| !failed).map(|obstacle| self.describe(obstacle, cell));
         let Extremes { is_complete, least, most } = survey.extremes;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::console::{Session, Status, say};
 use super::flags::Flags;
 use super::sim::parameters;
+use super::watch::WatchFlags;
 use crate::analysis::{Analyst, CheckKind, Findings, Verdict};
 use crate::base::error::Result;
 use crate::base::seed::Hex;
@@ -30,6 +31,9 @@ pub struct Inquiry<'a> {
 pub struct Witness {
     pub text: String,
     pub json: Value,
+    /// What it runs in, and on. A failure that was shrunk has a cell of its own.
+    cell: Cell,
+    found: Arrangement,
 }
 
 impl<'a> Inquiry<'a> {
@@ -110,7 +114,7 @@ impl<'a> Inquiry<'a> {
     pub fn own_run(&self) -> Witness {
         let (trial, found) = (&self.row.trial, self.row.found.clone().unwrap_or_default());
         let json = self.witness(&found, trial.outcome, trial.election_messages);
-        Witness { text: format!("  {}\n", self.command(&found)), json }
+        Witness { text: format!("  {}\n", self.command(&found)), json, cell: self.cell().clone(), found }
     }
 
     /// The row's failure, shrunk and told in plain words.
@@ -123,12 +127,22 @@ impl<'a> Inquiry<'a> {
         let story = story(&cell, seed, &found);
         let mut json = self.witness_in(&cell, &found, trial.outcome, trial.election_messages);
         json["story"] = story.iter().map(|line| line.trim()).collect();
+        let change =
+            if trial.outcome == self.row.trial.outcome { "" } else { ", and it ends in another way" };
         let text = format!(
-            "This is the smallest failure that was found. {}\nRepeat it, and add --events or --diagram FILE to watch it:\n  {}\n",
+            "This is the smallest failure that was found{change}. {}\nRepeat it, and add --events or --diagram FILE to watch it:\n  {}\n",
             story.join("\n"),
             self.command_in(&cell, &found)
         );
-        Ok(Witness { text, json })
+        Ok(Witness { text, json, cell, found })
+    }
+
+    /// Shows the witness in the ways that `watch` asks for.
+    pub fn show(&self, witness: &Witness, watch: &WatchFlags) -> Result<()> {
+        if watch.asks_for_any() {
+            watch.run(&witness.cell, self.flags.seed.0, Some(&witness.found), &self.session.stop)?;
+        }
+        Ok(())
     }
 
     /// Prints `text` and then the checks: all of them if every case was covered, and otherwise those that fail.

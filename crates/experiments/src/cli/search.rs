@@ -8,6 +8,7 @@ use serde_json::json;
 use super::console::{Session, Status};
 use super::flags::Flags;
 use super::inquiry::Inquiry;
+use super::watch::WatchFlags;
 use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::base::text::counted;
@@ -30,10 +31,13 @@ pub struct Search {
     /// newest-first [default: all in turn]
     #[arg(long, value_name = "NAME", value_parser = Strategy::parse)]
     strategy: Option<Strategy>,
+    #[command(flatten)]
+    watch: WatchFlags,
 }
 
 impl Search {
     pub fn execute(&self, session: &Session) -> Result<Status> {
+        self.watch.check()?;
         let plan = self.flags.plan(Mode::Search(self.goal, self.steps), session)?;
         let cell = &plan.cells[0];
         if self.strategy.is_some() && !(self.goal == Goal::Failure && cell.setting.has_schedules()) {
@@ -59,6 +63,7 @@ impl Search {
             )
         };
         let witness = inquiry.own_run();
+        inquiry.show(&witness, &self.watch)?;
         if self.flags.json {
             let failed = trial.outcome != Outcome::Elected;
             let search =
@@ -75,6 +80,7 @@ impl Search {
             Election::of(cell, seed, &session.stop).hunt(&hunting)?;
         let inquiry = Inquiry::new(&self.flags, session, plan, Worker::new(cell).row(seed, Some(case))?);
         let witness = if has_failed { inquiry.smallest_failure()? } else { inquiry.own_run() };
+        inquiry.show(&witness, &self.watch)?;
         let note = if has_failed {
             "The search stopped at this failed election."
         } else if cell.finds_faults() {

@@ -118,6 +118,11 @@ impl WatchFlags {
         Ok(())
     }
 
+    /// Whether the trial is to be shown in any way.
+    pub fn asks_for_any(&self) -> bool {
+        self.events || self.trace.is_some() || self.diagram.is_some()
+    }
+
     /// Runs the trial, and writes all that was asked for. Gives `None` if it was stopped because
     /// nobody reads its events any more.
     pub fn run(

@@ -143,6 +143,22 @@ fn an_exploration_that_is_stopped_proves_nothing() {
 }
 
 #[test]
+fn exploring_and_searching_play_the_run_that_they_print() {
+    for command in ["explore", "search --goal failure"] {
+        let desk = Desk::new();
+        let found = desk.json(&format!("{command} le-lann -n 3 --order any --diagram found.html"));
+        desk.script(
+            0,
+            &format!("{} --diagram sim.html; cmp found.html sim.html", found["command"].as_str().unwrap()),
+        );
+    }
+    let desk = Desk::new();
+    desk.ok("explore le-lann -n 3 --order any --diagram found.html");
+    let page = desk.read("found.html");
+    assert!(page.contains("though it had decided on 1") && page.contains("decided two different things"));
+}
+
+#[test]
 fn what_has_no_schedules_is_refused() {
     let desk = Desk::new();
     for (command, cause) in [
