@@ -11,7 +11,7 @@ pub mod study;
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Instance, Outcome, Relation, TrialResult};
 use ringleader_algorithms::{Case, Measure};
-use ringleader_sim_core::{NodeId, Tick, Topology};
+use ringleader_sim_core::{NodeId, Order, Tick, Topology};
 
 use crate::base::error::{Result, refuse};
 use crate::base::number::significant;
@@ -19,6 +19,7 @@ use crate::base::text::counted;
 use crate::chart::Window;
 use crate::config::Key;
 use crate::plan::Cell;
+use crate::trial::meaning;
 use crate::trial::trace::{self, Heartbeats};
 use recorder::{MOST_EVENTS, Recorder};
 use recording::{Formula, Recording};
@@ -126,6 +127,9 @@ impl<'a> Player<'a> {
         let nodes = nodes.start..nodes.end.min(nodes.start + MOST_NODES);
         let ticks = self.window.ticks.clone().unwrap_or(0..=Tick::MAX);
         let mut recorder = Recorder::new(nodes.clone(), ticks, most_events, instance.uids(), names);
+        if !setting.has_crashes() && setting.standing.is_none() {
+            recorder.expect_final_decisions();
+        }
         let mut listen = |step: &_| {
             recorder.add(step);
             std::ops::ControlFlow::Continue(())
@@ -146,6 +150,9 @@ impl<'a> Player<'a> {
         recording.is_ring =
             is_whole && matches!(setting.layout.topology(), Some(Topology::Ring | Topology::TwoWayRing));
         recording.title = self.cell.describe([Key::Algorithm, Key::Topology, Key::N]);
+        if setting.order == Order::Any {
+            recording.title += ", on links that reorder";
+        }
         if !is_whole {
             recording.title += &format!(", of which nodes {} to {}", nodes.start, nodes.end - 1);
         }
@@ -204,7 +211,7 @@ fn closing(trial: &TrialResult) -> String {
             )
         }
         (Outcome::Elected, Some(leader), None) => format!("In the end uid {leader} is elected."),
-        (outcome, ..) => format!("It ends in {outcome}."),
+        (outcome, ..) => format!("It ends in {outcome}: {}.", meaning(outcome)),
     }
 }
 

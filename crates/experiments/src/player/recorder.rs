@@ -27,6 +27,8 @@ pub struct Recorder {
     views: Vec<View>,
     /// The places in `messages` of those under way, by their tick of arrival and their ends, oldest first.
     under_way: HashMap<(Tick, usize, usize), VecDeque<usize>>,
+    /// By place, the leader that each node named first. Empty where crashes may change a decision.
+    first_decisions: Vec<Option<Uid>>,
     election_messages: u64,
     /// The messages that the latest event has sent.
     sends: u64,
@@ -66,10 +68,23 @@ impl Recorder {
             recording,
             views,
             under_way,
+            first_decisions: Vec::new(),
             election_messages: 0,
             sends: 0,
             overflow: None,
         }
+    }
+
+    /// Has it point out a node that changes its decision.
+    pub fn expect_final_decisions(&mut self) {
+        self.first_decisions = vec![None; self.nodes.len()];
+    }
+
+    /// The leader that the node had named, if `step` names another.
+    fn broken_decision(&mut self, step: &Step, place: usize) -> Option<Uid> {
+        let leader = step.leader?;
+        let first = *self.first_decisions.get_mut(place)?.get_or_insert(leader);
+        (first != leader).then_some(first)
     }
 
     fn place(&self, node: NodeId) -> Option<usize> {
@@ -102,7 +117,12 @@ impl Recorder {
         }
         if let Some(place) = place {
             self.move_message(step, place);
-            self.change_view(step, place);
+            let broken_decision = self.broken_decision(step, place);
+            if let (Some(first), Some(event)) = (broken_decision, self.recording.events.last_mut()) {
+                event.words += &format!(", though it had decided on {first}");
+                event.sign = "!";
+            }
+            self.change_view(step, place, broken_decision);
         }
     }
 
@@ -180,12 +200,15 @@ impl Recorder {
         });
     }
 
-    fn change_view(&mut self, step: &Step, place: usize) {
+    fn change_view(&mut self, step: &Step, place: usize, broken_decision: Option<Uid>) {
         let events = &self.recording.events;
         // Where heartbeats are left out, what they change shows with the next event.
         let is_between_events = events.last().is_some_and(|latest| latest.tick < step.tick);
         let view = &mut self.views[place];
         apply(step, view);
+        if let (Some(first), Some(leader)) = (broken_decision, step.leader) {
+            view.note = format!("said {first}, now {leader}!");
+        }
         let views = &mut self.recording.nodes[place].views;
         if views.last() != Some(view) {
             view.step = events.len() + usize::from(is_between_events);

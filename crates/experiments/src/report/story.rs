@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Outcome};
-use ringleader_sim_core::internal::Spelled;
 
 use crate::base::text::{counted, shortened};
 use crate::plan::Cell;
-use crate::trial::{Step, StepKind, trace};
+use crate::trial::{Step, StepKind, meaning, trace};
 
 /// A run of more events than this is told by its unusual ones alone.
 const MOST_LINES: usize = 24;
@@ -57,11 +56,6 @@ pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
         (outcome, _) => format!("It ends in {outcome}: {}. {}", meaning(outcome), decisions(cell, &steps)),
     });
     lines
-}
-
-fn meaning(outcome: Outcome) -> &'static str {
-    let name = outcome.to_string();
-    Outcome::FORMS.iter().find(|(form, _)| *form == name).map_or("", |&(_, meaning)| meaning)
 }
 
 fn cast(cell: &Cell, found: &Arrangement, steps: &[Step]) -> String {

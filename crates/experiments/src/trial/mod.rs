@@ -25,7 +25,7 @@ pub use enumerate::check_enumerable;
 pub use memory::Memory;
 pub use row::{Frequency, Row};
 use schedules::{Election, Hunting, Survey};
-pub use step::{Step, StepKind};
+pub use step::{Step, StepKind, meaning};
 
 /// Runs trials of one cell, reusing its network and its storage.
 pub struct Worker<'a> {

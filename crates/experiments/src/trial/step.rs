@@ -1,6 +1,8 @@
 //! One event of a trial, as a person reads it.
 
 use ringleader_algorithms::Status;
+use ringleader_algorithms::internal::Outcome;
+use ringleader_sim_core::internal::Spelled;
 use ringleader_sim_core::{NodeId, Tick, Traffic, Uid, spell_words};
 
 /// What a node does in a step.
@@ -150,6 +152,7 @@ impl Step {
             StepKind::Receive => format!("receives {detail} from node {peer}"),
             StepKind::Swallow => format!("receives {detail} from node {peer}, and swallows it"),
             StepKind::Discard => format!("is down, so {detail} from node {peer} is lost"),
+            StepKind::Timer if detail == "()" => "has its timer fire".to_owned(),
             StepKind::Timer => format!("has its timer {detail} fire"),
             StepKind::Suspect => format!("finds that {detail}"),
             StepKind::Lead if self.status.is_some() => detail.clone(),
@@ -167,4 +170,10 @@ impl Step {
             | StepKind::Recovery => detail.clone(),
         }
     }
+}
+
+/// How a trial ends, in plain words.
+pub fn meaning(outcome: Outcome) -> &'static str {
+    let name = outcome.to_string();
+    Outcome::FORMS.iter().find(|(form, _)| *form == name).map_or("", |&(_, meaning)| meaning)
 }

@@ -1,10 +1,13 @@
 // Where the nodes stand in the picture of the network, and how the links run between them.
-/* exported radius, places, isRoomy, route, awayFromLinks */
+/* exported radius, places, isRoomy, isRingOfTwo, route, awayFromLinks */
 
 /** @typedef {{x: number, y: number}} Point */
 
 /** Up to this many nodes have their role and state written beside them. */
 const isRoomy = recording.nodes.length <= 16;
+
+/** Its two links bend apart, so that it still looks like a ring. */
+const isRingOfTwo = recording.isRing && recording.nodes.length === 2;
 
 /** @type {Point[]} */
 const places = recording.nodes.map(({ x, y }) => {
@@ -51,8 +54,8 @@ function route(from, to) {
     return { path, at: () => top };
   }
   const length = distance(a, b);
-  // Both directions bend the same way.
-  const aside = (from < to ? bend(a, b) : -bend(a, b)) / length;
+  // Elsewhere both directions bend the same way.
+  const aside = isRingOfTwo ? 0.7 : (from < to ? bend(a, b) : -bend(a, b)) / length;
   const control = { x: (a.x + b.x) / 2 + (b.y - a.y) * aside, y: (a.y + b.y) / 2 - (b.x - a.x) * aside };
   /** The point and the heading at a `share` of the way from rim to rim. */
   const at = (/** @type {number} */ share) => {

@@ -44,9 +44,10 @@ function setUpLinks() {
   const lines = new Map();
   for (const [from, to] of recording.links) {
     const way = route(from, to);
-    const line = lines.get(`${to},${from}`) ?? draw(layer, "path", { class: "link", d: way.path });
+    const wayBack = isRingOfTwo ? undefined : lines.get(`${to},${from}`);
+    const line = wayBack ?? draw(layer, "path", { class: "link", d: way.path });
     lines.set(`${from},${to}`, line);
-    if (!known.has(`${to},${from}`)) {
+    if (isRingOfTwo || !known.has(`${to},${from}`)) {
       const transform = placed(way.at(1.02), radius / 5);
       draw(layer, "polygon", { class: "heading", points: "1,0 -1,.8 -1,-.8", transform });
     }
@@ -214,7 +215,7 @@ function sharesOfTheWay(messages, tick) {
 }
 
 /**
- * Each message's label, or where that would run into a newer one its uid alone, or else nothing.
+ * Each message's label, or where that would run into anything its uid alone, or else nothing.
  * @param {Message[]} messages
  * @param {(Point & {angle: number})[]} points
  * @param {number} size
@@ -228,7 +229,7 @@ function labelsThatFit(messages, points, size) {
     const { x, y, angle } = points[i];
     const [dx, dy] = [-Math.sin(angle), Math.cos(angle)];
     const lost = dueTick === null ? "✕ " : "";
-    const whole = shorten(label.replace(/^(the|an?) /, ""), 26);
+    const whole = shorten(label.replace(/^(the|an?) | in epoch 0$/g, ""), 26);
     for (const words of [isRoomy ? lost + whole : "", lost + (uid ?? "")].filter(Boolean)) {
       const width = 0.62 * size * words.length;
       const left = x + dx * 0.8 * size - (Math.abs(dx) < 0.3 ? width / 2 : dx > 0 ? 0 : width);
@@ -237,7 +238,10 @@ function labelsThatFit(messages, points, size) {
         other.left < box.right && box.left < other.right && Math.abs(other.y - box.y) < size;
       const covers = (/** @type {Point} */ node) =>
         node.x + 0.6 * radius > box.left && node.x - 0.6 * radius < box.right && Math.abs(node.y - box.y) < radius;
-      if (!boxes.some(meets) && !places.some(covers)) {
+      const hides = (/** @type {Point} */ other, /** @type {number} */ j) =>
+        j !== i && box.left < other.x && other.x < box.right && Math.abs(other.y - box.y) < 0.7 * size;
+      const isInside = box.left >= 0 && box.right <= 1200;
+      if (isInside && !boxes.some(meets) && !places.some(covers) && !points.some(hides)) {
         boxes.push(box);
         labels[i] = words;
         break;
