@@ -163,6 +163,10 @@ impl FormulaColumns {
                 None => formulas.extend(parts.iter().filter_map(|&part| cell.formula(part))),
             }
         }
+        // A part that is always 0 adds nothing but length.
+        if formulas.iter().any(|formula| formula.text() != "0") {
+            formulas.retain(|formula| formula.text() != "0");
+        }
         let equation = |formula: &Formula| {
             format!("{} = {}", formula.measure().column().replace('_', " "), formula.text())
         };

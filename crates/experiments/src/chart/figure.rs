@@ -91,12 +91,15 @@ impl Figure {
         } else {
             vertical_axis(&curves, &theories, &x_axis, y_scale)
         };
+        let y_axis = y_axis.within(plot.ranges[1], y_scale);
+        let with_scale =
+            |label: String, axis: &Axis| if axis.is_log() { label + ", log scale" } else { label };
         Self {
             title: chart.heading().to_owned(),
+            x_label: x_label.unwrap_or_else(|| with_scale(label_of(&plot.x), &x_axis)),
+            y_label: y_label.unwrap_or_else(|| with_scale(usual_y_label, &y_axis)),
             x_axis,
-            y_axis: y_axis.within(plot.ranges[1], y_scale),
-            x_label: x_label.unwrap_or_else(|| label_of(&plot.x)),
-            y_label: y_label.unwrap_or(usual_y_label),
+            y_axis,
             curves,
             looks,
             theories,

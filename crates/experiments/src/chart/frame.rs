@@ -33,9 +33,8 @@ fn widest_tick(axis: &Axis) -> f64 {
     axis.ticks.iter().map(|(_, label)| width(label, TEXT_SIZE)).fold(0.0, f64::max)
 }
 
-fn label(text: &str, axis: &Axis, page: &Page, room: f64) -> Vec<String> {
-    let scale = if axis.is_log() && !text.is_empty() { ", log scale" } else { "" };
-    wrapped(&format!("{text}{scale}"), page.label_size, room, 3)
+fn label(text: &str, page: &Page, room: f64) -> Vec<String> {
+    wrapped(text, page.label_size, room, 3)
 }
 
 impl<'a> Frame<'a> {
@@ -58,7 +57,7 @@ impl<'a> Frame<'a> {
 
     fn of_height(figure: &'a Figure, page: Page, beside: f64, height: f64) -> Self {
         let y_axis = figure.y_axis.thinned(height, |_| 2.0 * TEXT_SIZE);
-        let y_label = label(&figure.y_label, &y_axis, &page, height + 16.0);
+        let y_label = label(&figure.y_label, &page, height + 16.0);
         let left = page.edge + y_label.len() as f64 * page.label_line() + widest_tick(&y_axis) + 14.0;
         // The last tick's label may stand at the very end of the axis.
         let overhang = if figure.is_categorical { 0.0 } else { widest_tick(&figure.x_axis) / 2.0 };
@@ -73,7 +72,7 @@ impl<'a> Frame<'a> {
             figure,
             page,
             title,
-            x_label: label(&figure.x_label, &x_axis, &page, right - left),
+            x_label: label(&figure.x_label, &page, right - left),
             y_label,
             upright_ticks: (figure.is_categorical && crowded).then(|| widest_tick(&x_axis)),
             x_axis,

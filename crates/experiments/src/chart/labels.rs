@@ -3,7 +3,6 @@
 use indicatif::HumanCount;
 use itertools::Itertools;
 
-use crate::analysis::trials_needed;
 use crate::base::expression::{Expression, Quantile, Quantity};
 use crate::config::SeriesKey;
 use crate::plan::{label_of, quantity_label};
@@ -27,5 +26,5 @@ pub fn parameter_label(key: SeriesKey) -> String {
 
 /// How many trials a quantile needs.
 pub fn trials_advice(quantile: Quantile) -> String {
-    format!("the {} needs {} in a cell", quantile.words, HumanCount(trials_needed(quantile)))
+    format!("the {} needs {} in a cell", quantile.words, HumanCount(quantile.trials_needed()))
 }

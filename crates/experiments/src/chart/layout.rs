@@ -13,18 +13,24 @@ use crate::config::LegendPlace;
 const SHARE_ON_THE_RIGHT: f64 = 0.4;
 /// The gap between a legend in a corner and the axes.
 const INSET: f64 = 8.0;
+/// How near the data may come to such a legend. It is about a marker's radius.
+const CLEARANCE: f64 = 4.0;
+const CORNERS: [LegendPlace; 4] =
+    [LegendPlace::TopLeft, LegendPlace::TopRight, LegendPlace::BottomRight, LegendPlace::BottomLeft];
 
 /// The figure as SVG.
 pub fn draw(figure: &Figure) -> String {
     let page = Page::new(figure.size, WIDTH);
-    // A legend that is too tall for its corner goes below.
-    let layout = Layout::new(figure, page, figure.legend);
-    let layout = if layout.fits { layout } else { Layout::new(figure, page, LegendPlace::Below) };
+    // A legend tries the other corners if its own is too small or has data, and goes below as a last resort.
+    let others = if CORNERS.contains(&figure.legend) { &CORNERS[..] } else { &[] };
+    let places = [figure.legend].into_iter().chain(others.iter().copied());
+    let fitting = places.map(|place| Layout::new(figure, page, place)).find(|layout| layout.fits);
+    let layout = fitting.unwrap_or_else(|| Layout::new(figure, page, LegendPlace::Below));
     let Layout { frame, column, column_at, below, below_left, .. } = &layout;
     let height = (frame.height() + below.height).max(column_at.1 + column.height) + page.edge;
     picture(&page, height, |canvas| {
         frame.draw(canvas);
-        // The backing hides the grid, but never the data.
+        // The backing hides the grid.
         if frame.contains(*column_at) && column.height > 0.0 {
             let (left, top) = (column_at.0 - 2.0, column_at.1 - 1.0);
             let (right, bottom) = (left + column.width + 6.0, top + column.height + 2.0);
@@ -89,18 +95,50 @@ impl<'a> Layout<'a> {
         let frame = Frame::new(figure, page, beside, below.height);
         let (left, right) = (frame.left + INSET, frame.right - INSET - column.width);
         let (top, bottom) = (frame.top + INSET / 2.0, frame.bottom - INSET - column.height);
-        let fits_inside = frame.top <= bottom;
+        let in_corner = |at: Point| (at, frame.top <= bottom && !covers_data(figure, &frame, &column, at));
         let (column_at, fits) = match place {
             LegendPlace::Hidden | LegendPlace::Below => ((0.0, 0.0), true),
             LegendPlace::Right => {
                 let reaches_notes = below.height > 0.0 && frame.top + column.height > frame.height();
                 ((page.width - page.edge - beside, frame.top), !reaches_notes)
             }
-            LegendPlace::TopLeft => ((left, top), fits_inside),
-            LegendPlace::TopRight => ((right, top), fits_inside),
-            LegendPlace::BottomLeft => ((left, bottom), fits_inside),
-            LegendPlace::BottomRight => ((right, bottom), fits_inside),
+            LegendPlace::TopLeft => in_corner((left, top)),
+            LegendPlace::TopRight => in_corner((right, top)),
+            LegendPlace::BottomLeft => in_corner((left, bottom)),
+            LegendPlace::BottomRight => in_corner((right, bottom)),
         };
         Self { frame, column, column_at, below, below_left, fits }
     }
+}
+
+/// Whether `legend`, with its top left corner at this place, would cover any point, line or bar.
+fn covers_data(figure: &Figure, frame: &Frame<'_>, legend: &Legend, (left, top): Point) -> bool {
+    let is_covered = |(x, y): Point| {
+        (left - CLEARANCE..=left + legend.width + CLEARANCE).contains(&x)
+            && (top - CLEARANCE..=top + legend.height + CLEARANCE).contains(&y)
+    };
+    // A straight stretch is tested at so many points along it.
+    const PROBES: u32 = 32;
+    let crosses = |from: Point, to: Point| {
+        let along = |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
+        (0..=PROBES).any(|probe| is_covered(along(f64::from(probe) / f64::from(PROBES))))
+    };
+    let mut lines = Vec::from_iter(figure.theories.iter().map(|theory| theory.points.clone()));
+    for curve in &figure.curves {
+        lines.push(curve.steps.clone());
+        lines.push(curve.points.iter().map(|&(x, y)| (x, y.mean)).collect());
+        let intervals = curve.points.iter().filter_map(|&(x, y)| Some((x, y.interval?)));
+        lines.extend(intervals.map(|(x, (low, high))| vec![(x, low), (x, high)]));
+    }
+    let meets_line = lines.iter().any(|line| {
+        let points = Vec::from_iter(line.iter().map(|&point| frame.place(point)));
+        points.iter().any(|&point| is_covered(point))
+            || (!figure.is_categorical && points.windows(2).any(|pair| crosses(pair[0], pair[1])))
+    });
+    let mut bars = figure.curves.iter().flat_map(|curve| &curve.bars);
+    meets_line
+        || bars.any(|bar| {
+            let (middle, top) = frame.place(((bar.left + bar.right) / 2.0, bar.height));
+            crosses((middle, top), (middle, frame.bottom))
+        })
 }

@@ -170,6 +170,25 @@ fn the_legend_names_every_theory_and_takes_the_users_names() {
 }
 
 #[test]
+fn a_legend_leaves_a_corner_that_has_data() {
+    // The curve rises from the bottom left to the top right.
+    let sweep = "algorithm = 'le-lann'\nn = [4, 8, 16]\nrepetitions = 2";
+    let svg = |place: &str| {
+        let desk = Desk::with(&format!("[sweep]\n{sweep}\n[plot]\nname = 'p'\nlegend = '{place}'"));
+        desk.ok("run e.toml");
+        desk.read("results/e/p.svg")
+    };
+    assert_eq!(svg("top-right"), svg("top-left"));
+    assert_ne!(svg("bottom-right"), svg("top-left"));
+}
+
+#[test]
+fn an_axis_has_the_users_very_words() {
+    let texts = chart_of("algorithm = 'le-lann'\nn = [4, 64]", "y_label = 'Cost'\ny_scale = 'log'");
+    assert!(texts.iter().any(|text| text == "Cost"), "{texts:?}");
+}
+
+#[test]
 fn a_pdf_has_its_printed_size_and_needs_no_font() {
     let size = "width = '240pt'\nheight = '3in'\nfont_size = 9.75";
     let desk = Desk::with(&format!("[sweep]\nalgorithm = 'le-lann'\nn = [4, 8]\n[plot]\nname = 'p'\n{size}"));
