@@ -173,7 +173,7 @@ impl<'p> CellAnalyst<'p> {
             return;
         }
 
-        self.outcomes.add_success(weight);
+        self.outcomes.add_success(trial, weight);
         for (sample, &measure) in self.samples.iter_mut().zip(&self.measures) {
             if let Some(value) = measure {
                 sample.add(value, weight);

@@ -81,6 +81,8 @@ pub struct Check {
     pub evidence: String,
     /// Whether it is inconclusive because its formula has no one value. No repetitions would help.
     pub has_varying_formula: bool,
+    /// For a check of a standing algorithm's elections, the trials whose end cut an outage short.
+    pub ended_in_an_outage: u64,
     /// For a claim that did not pass, the numbers behind the verdict. `checks.csv` does not have them.
     pub trend: Option<Box<Trend>>,
 }

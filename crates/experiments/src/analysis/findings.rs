@@ -67,6 +67,10 @@ impl Findings {
             let elections = counted(self.trials_beyond_assumptions, "election");
             tally += &format!("; {share} of the {elections} beyond the assumptions failed");
         }
+        let cut_short = self.checks.iter().map(|check| check.ended_in_an_outage).sum();
+        if cut_short > 0 {
+            tally += &format!("; {} ended in an outage", counted(cut_short, "trial"));
+        }
         tally
     }
 

@@ -205,7 +205,7 @@ impl<'p> FormulaTally<'p> {
     fn compared(&self, scope: Scope) -> Compared {
         if scope == Scope::Schedules {
             let in_words = match self.constant() {
-                _ if !self.is_about_cost() => "The one schedule that the row holds",
+                _ if !self.is_about_cost() => "The one schedule on which this was measured",
                 Some(_) => "Every schedule",
                 None => "The cheapest and costliest schedules, on one arrangement of each cost,",
             };

@@ -50,13 +50,12 @@ pub use analyst::Analyst;
 pub use cell::CellResult;
 pub use chart_data::{ChartData, YValue};
 pub use check::{Check, CheckKind, Verdict};
-pub use comparisons::{COMPARISONS, Comparison, Duel, Standings, comparisons_table, standings};
+pub use comparisons::{COMPARISONS, Comparison, DOWNTIME, Duel, Standings, comparisons_table, standings};
 pub use enumeration::CostDistribution;
 pub use findings::Findings;
 pub use outcomes::FailedTrial;
-pub use quantiles::trials_needed;
-pub use sample::{Estimate, Statistics};
+pub use sample::{Estimate, Statistics, TAILS};
 pub use tables::{CHECKS, SUMMARY, checks_table, summary_table};
 
 /// Raised whenever the same rows would give another `summary.csv`, `checks.csv` or `comparisons.csv`.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;

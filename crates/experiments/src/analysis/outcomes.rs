@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use ringleader_algorithms::Case;
-use ringleader_algorithms::internal::{Arrangement, Elects, Outcome};
+use ringleader_algorithms::internal::{Arrangement, Elects, Outcome, TrialResult};
 
 use super::check::{Check, CheckKind, Verdict};
 use super::failure_rate::FailureRateTest;
@@ -32,12 +32,16 @@ pub struct OutcomeTally {
     trials: u64,
     failures_by_outcome: BTreeMap<Outcome, u64>,
     first_failure: Option<FailedTrial>,
+    /// The trials of a standing algorithm that had a working leader, but ended without one.
+    ended_in_an_outage: u64,
 }
 
 impl OutcomeTally {
     #[inline]
-    pub fn add_success(&mut self, weight: u64) {
+    pub fn add_success(&mut self, trial: &TrialResult, weight: u64) {
         self.trials = self.trials.saturating_add(weight);
+        let last_outage = trial.leadership.as_ref().and_then(|leadership| leadership.outages.last());
+        self.ended_in_an_outage += u64::from(last_outage.is_some_and(|outage| outage.new_leader.is_none()));
     }
 
     /// `describe` is called only for the cell's first failure.
@@ -98,7 +102,7 @@ impl OutcomeTally {
         let share = self.failed_share(Coverage::of(cell.mode));
         let is_excused = cell.may_fail() && !self.breaks_safety(cell);
         let is_unproved = cell.mode.explores() && self.failures() == 0 && !every_schedule;
-        let evidence = if is_unproved {
+        let mut evidence = if is_unproved {
             "No failure was found, but not every schedule was covered, so nothing is proved.".to_owned()
         } else if cell.mode.seeks_failure() && self.failures() == 0 {
             self.describe_success(cell)
@@ -114,6 +118,12 @@ impl OutcomeTally {
         } else {
             self.describe_success(cell)
         };
+        if self.ended_in_an_outage > 0 {
+            evidence += &format!(
+                " {} ended in an outage, so the true downtime is longer than that measured.",
+                counted(self.ended_in_an_outage, "trial")
+            );
+        }
         let is_implicit = cell.variant.definition.is_implicit;
         let statement = match cell.setting.standing {
             Some(_) => "a working leader, and never two in one term",
@@ -133,6 +143,7 @@ impl OutcomeTally {
             observed: Some(share.mean),
             interval: share.interval,
             evidence,
+            ended_in_an_outage: self.ended_in_an_outage,
             ..Check::default()
         }
     }

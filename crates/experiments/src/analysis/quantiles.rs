@@ -3,7 +3,7 @@
 //! The number of trials that fall below a true quantile is binomial. So two of the sorted values,
 //! whose ranks leave at most 2.5% of that binomial on each side, enclose the quantile.
 
-use super::distributions::{TAIL_OF_95, binomial_middle};
+use super::distributions::binomial_middle;
 use super::sample::Coverage;
 use crate::base::expression::Quantile;
 
@@ -20,10 +20,10 @@ impl QuantileEstimate<u64> {
     /// The ranks of `quantile` among `count` trials. `None` if they are too few to support it.
     pub(super) fn ranks(quantile: Quantile, count: u64, coverage: Coverage) -> Option<Self> {
         let rank = (u128::from(count) * u128::from(quantile.thousandths)).div_ceil(1000).max(1) as u64;
-        if coverage == Coverage::Population || is_extreme(quantile) {
+        if coverage == Coverage::Population || quantile.is_extreme() {
             return (count > 0).then_some(Self { value: rank, interval: None });
         }
-        if count < trials_needed(quantile) {
+        if count < quantile.trials_needed() {
             return None;
         }
         // If `most` trials fall below the quantile, the next one is the first above it.
@@ -37,20 +37,6 @@ impl QuantileEstimate<u64> {
         let interval = self.interval.map(|(low, high)| (at_rank(low), at_rank(high)));
         QuantileEstimate { value: at_rank(self.value), interval }
     }
-}
-
-fn is_extreme(quantile: Quantile) -> bool {
-    quantile == Quantile::MIN || quantile == Quantile::MAX
-}
-
-/// The fewest trials that give both ends of an interval. With fewer, it is too likely that all of
-/// them fall on one side of the quantile.
-pub fn trials_needed(quantile: Quantile) -> u64 {
-    if is_extreme(quantile) {
-        return 1;
-    }
-    let likelier_side = quantile.share().max(1.0 - quantile.share());
-    (libm::log(TAIL_OF_95) / libm::log(likelier_side)).ceil() as u64
 }
 
 #[cfg(test)]

@@ -81,6 +81,10 @@ fn tell_story(definition: &Definition, program: &str) -> String {
         text += &format!("How it works\n{rules}\n\nSource\n{source}\n\n");
     }
     let algorithm = shell_word(&definition.example());
-    let extra = if definition.is_standing { " --faults '1000: crash(leader)' --no-heartbeats" } else { "" };
+    let extra = if definition.is_standing {
+        " --delay 'uniform(5,20)' --faults '300: crash(leader)' --no-heartbeats"
+    } else {
+        ""
+    };
     text + &format!("Try it\n  {program} sim {algorithm} --n 5{extra} --events --diagram player.html")
 }

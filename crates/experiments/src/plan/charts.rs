@@ -12,8 +12,8 @@ use super::legend::LegendPlan;
 use super::squares::{Squares, squares};
 use crate::base::error::{At, Result, refuse};
 use crate::base::limits;
-use crate::base::text::{file_word, shortened};
-use crate::config::{Experiment, Key, Plot, PlotKind};
+use crate::base::text::{counted, file_word, shortened};
+use crate::config::{Experiment, Key, Mode, Plot, PlotKind};
 
 /// A chart that is to be drawn once the trials have run.
 pub struct ChartPlan {
@@ -74,6 +74,7 @@ pub(super) fn plan(
         }
         let category = category(&plot, &shown);
         check(&plot, category, columns)?;
+        caveats.extend(too_few_trials(&plot, &shown).filter(|caveat| !caveats.contains(caveat)));
         let (series, squares) = match plot.kind {
             PlotKind::Line | PlotKind::Histogram | PlotKind::Cdf => {
                 (curves(experiment, &plot, category, &shown), None)
@@ -99,6 +100,18 @@ pub(super) fn plan(
     }
     caveats.extend(missing_letters(&charts, cells));
     Ok(charts)
+}
+
+/// A note if the plot has a quantile that the trials of some of its `cells` cannot support.
+fn too_few_trials(plot: &Plot, cells: &[&Cell]) -> Option<String> {
+    let samples = cells.iter().filter(|cell| cell.mode == Mode::Sample);
+    let fewest = samples.map(|cell| cell.repetitions).min()?;
+    let quantiles = plot.quantities.iter().filter_map(|quantity| quantity.quantile);
+    let quantile = quantiles.max_by_key(|quantile| quantile.trials_needed())?;
+    (fewest < quantile.trials_needed()).then(|| {
+        let needed = counted(quantile.trials_needed(), "repetition");
+        format!("the {} needs {needed}, so it is not drawn for a cell that has {fewest}", quantile.words)
+    })
 }
 
 /// A note that names the characters which the charts need and their font lacks.

@@ -1,17 +1,21 @@
-//! Settings that are correct, but may take far longer than their size suggests.
+//! Settings that are correct, but may take far longer than their size suggests, or not do what was meant.
 
+use itertools::Itertools;
 use ringleader_algorithms::Grant;
-use ringleader_algorithms::internal::{Action, Setting};
-use ringleader_sim_core::{Delay, DelayPer, Order};
+use ringleader_algorithms::internal::Setting;
+use ringleader_sim_core::{Delay, DelayPer, Order, Topology};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::cell::Cell;
+use super::standing;
 use crate::config::Key;
 
 /// A diameter may take time in proportion to nodes × links. From this product on, that is seconds.
 const SLOW_DIAMETER: f64 = 2e10;
 /// A link counts as clogged if an election must wait for it for so many heartbeat periods.
 const CLOGGED_PERIODS: f64 = 100.0;
+/// The most notes about scripts of faults.
+const MOST_DOUBTS: usize = 5;
 
 /// What the user should be told before any of these cells runs.
 pub(super) fn warnings(cells: &[Cell]) -> Vec<String> {
@@ -28,19 +32,20 @@ pub(super) fn warnings(cells: &[Cell]) -> Vec<String> {
             cell.value(Key::Topology)
         ));
     }
-    if cells.iter().any(|cell| churns_without_a_duration(&cell.setting)) {
-        warnings.push(
-            "without a `duration`, a trial ends as soon as it has a leader, so churn has no time to act"
-                .into(),
-        );
-    }
+    warnings.extend(cells.iter().find_map(runs_on_the_wrong_ring));
+    warnings.extend(cells.iter().flat_map(standing::doubts).unique().take(MOST_DOUBTS));
     warnings
 }
 
-fn churns_without_a_duration(setting: &Setting) -> bool {
-    let open_ended = setting.standing.iter().filter(|standing| standing.duration.is_none());
-    let mut actions = open_ended.flat_map(|standing| standing.script.actions());
-    actions.any(|(_, action)| matches!(action, Action::Churn { .. }))
+/// `beyond_assumptions` may be set for the sake of losses, say, and changes the default topology too.
+fn runs_on_the_wrong_ring(cell: &Cell) -> Option<String> {
+    let needed = cell.variant.definition.needed_topology().filter(|&needed| needed != Topology::Ring)?;
+    (cell.beyond_assumptions && cell.setting.layout.topology() == Some(Topology::Ring)).then(|| {
+        format!(
+            "`{}` runs on a one-way `ring`, the default under beyond_assumptions; if that is not meant, set topology = \"{needed}\"",
+            cell.variant
+        )
+    })
 }
 
 /// Whether the cell works out the diameter of a large file, which its trials do not need.

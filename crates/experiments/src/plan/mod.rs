@@ -77,6 +77,7 @@ impl Plan {
         let charts = charts::plan(&experiment, &cells, &columns, &mut caveats)?;
         let lineups = lineups::lineups(&experiment, &cells);
         caveats.extend(lineups::caveats(&experiment, &cells, &lineups));
+        caveats.extend(claims_across_files(&experiment, &cells));
         let (graphs, mut notes) = networks.finish();
         notes.extend(hazards::warnings(&cells));
         Ok(Self { experiment, cells, skipped, keys, columns, charts, lineups, graphs, notes, caveats })
@@ -152,6 +153,16 @@ fn check_claims(experiment: &Experiment, cells: &[Cell], columns: &Columns) -> R
         }
     }
     Ok(())
+}
+
+/// A note if a sweep makes a claim of growth on graph files of several sizes.
+fn claims_across_files(experiment: &Experiment, cells: &[Cell]) -> Option<String> {
+    let has_claims = |cell: &&Cell| !experiment.sweeps[cell.sweep].claims.is_empty();
+    let on_files = cells.iter().filter(has_claims).filter(|cell| cell.setting.layout.topology().is_none());
+    let has_sizes = on_files.tuple_windows().any(|(a, b)| a.sweep == b.sweep && a.setting.n != b.setting.n);
+    has_sizes.then(|| {
+        "a claim takes each graph file by itself, since files need not be of one family; to test growth in n, use a generated topology, such as `path` or `gnp(0.1)`".into()
+    })
 }
 
 fn check_subject(claim: &Claim, columns: &Columns) -> Result<()> {

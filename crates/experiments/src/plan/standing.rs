@@ -57,6 +57,14 @@ fn index_of(name: &str, nodes: &[Node]) -> Result<NodeId, String> {
             }
         }
     }
+    if name.contains('|') {
+        return Err(
+            "name the nodes of one side only, as in partition(0,1); the rest are the other side".into()
+        );
+    }
+    if name.contains('*') {
+        return Err(format!("`{name}` is a pattern; name each node"));
+    }
     let known = nodes.iter().map(Node::name).take(50).chain(["all", "leader", "follower1"]);
     Err(format!(
         "no node is called `{name}`; {}, or an index from 0",
@@ -107,4 +115,36 @@ pub(super) fn check(cell: &Cell) -> Result<(), (Key, String)> {
         ));
     }
     Ok(())
+}
+
+/// What the cell's script does that its author may not expect.
+pub(super) fn doubts(cell: &Cell) -> Vec<String> {
+    let Some(standing) = &cell.setting.standing else { return Vec::new() };
+    let actions = || standing.script.actions().iter().map(|(_, action)| action);
+    let mut doubts = Vec::new();
+
+    // After any other fault the leader may still be working, which ends the trial on the spot.
+    let acts_slowly = |action: &Action| !matches!(action, Action::Crash(_) | Action::Restart(_));
+    if standing.duration.is_none() && actions().any(acts_slowly) {
+        doubts.push(
+            "without a `duration`, a trial ends as soon as it has a leader after the last fault, so churn and cut links may have no time to act".into(),
+        );
+    }
+    if actions()
+        .any(|action| matches!(action, Action::Restart(targets) if targets.iter().any(Target::is_role)))
+    {
+        doubts.push(
+            "roles follow the latest election, so `restart(leader)` does nothing once another node has won; restart(all) starts every dead node".into(),
+        );
+    }
+    doubts.extend(actions().flat_map(Action::targets).find_map(|target| {
+        let Target::Node(index) = target else { return None };
+        let name = cell.nodes.get(index.index())?.name();
+        name.parse().is_ok_and(|number: u32| number != index.get()).then(|| {
+            format!(
+                "a number in `faults` is an index from 0, so {index} is the node that the file calls `{name}`"
+            )
+        })
+    }));
+    doubts
 }

@@ -1,11 +1,11 @@
-//! Who is cheaper in messages: a line or two for the terminal, and a section of the page.
+//! Who is cheaper in messages, or is down less: a line or two for the terminal, and a section of the page.
 
 use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
 
 use super::markup;
 use super::table::Column;
-use crate::analysis::{self, COMPARISONS, Comparison, Duel, Estimate, Findings, Standings};
+use crate::analysis::{self, COMPARISONS, Comparison, DOWNTIME, Duel, Estimate, Findings, Standings};
 use crate::base::number::{field, figure, significant};
 use crate::base::text::counted;
 use crate::config::Key;
@@ -19,6 +19,36 @@ const MOST_VISIBLE: usize = 6;
 const MOST_SERIES: usize = 60;
 /// The most algorithms in a ranking, and the most rows in its table.
 const MOST_RANKS: usize = 10;
+
+/// How a report speaks of the measure by which algorithms are ranked.
+struct Words {
+    /// As in "this one is cheaper than that".
+    cheaper: &'static str,
+    sends: &'static str,
+    send: &'static str,
+    fewer: &'static str,
+    as_many: &'static str,
+    /// The heading of a column of differences.
+    saving: &'static str,
+}
+
+impl Words {
+    fn of(standings: &Standings) -> Self {
+        if standings.measure == DOWNTIME {
+            let (fewer, saving) = ("ticks less", "ticks less");
+            return Self {
+                cheaper: "down less",
+                sends: "has",
+                send: "have",
+                fewer,
+                as_many: "as much",
+                saving,
+            };
+        }
+        let (fewer, saving) = ("fewer", "fewer messages");
+        Self { cheaper: "cheaper", sends: "sends", send: "send", fewer, as_many: "as many", saving }
+    }
+}
 
 /// An indented line for each of the first series.
 pub fn lines(plan: &Plan, findings: &Findings) -> String {
@@ -55,7 +85,7 @@ pub fn section(plan: &Plan, findings: &Findings) -> String {
         html += &format!("<p>… and {} more in {COMPARISONS}.</p>\n", count - MOST_SERIES);
     }
     html + &format!(
-        "<p><small>Trials with the same seed are paired. Each interval is a 95% interval on its own, and a figure that is exact or showed no spread has none. The word “cheaper” takes more evidence, because it allows for all the comparisons of messages that were made. It speaks only of the values of n that were run. {COMPARISONS} has every n, and the other costs.</small></p>\n"
+        "<p><small>Trials with the same seed are paired. Each interval is a 95% interval on its own, and a figure that is exact or showed no spread has none. To call one algorithm the better takes more evidence, because that allows for all the comparisons that were made. It speaks only of the values of n that were run. {COMPARISONS} has every n, and the other costs.</small></p>\n"
     )
 }
 
@@ -86,13 +116,14 @@ fn headline(plan: &Plan, standings: &Standings) -> String {
         && standings.ranking.len() > 2
     {
         text += &format!(
-            "Of {} algorithms, {} has the lowest mean. ",
+            "Of {} algorithms, {} has the lowest mean{}. ",
             standings.ranking.len(),
-            algorithm(plan, best)
+            algorithm(plan, best),
+            if standings.measure == DOWNTIME { " downtime" } else { "" }
         );
     }
     text += &outcome(plan, standings, duel);
-    for exception in exceptions(plan, duel) {
+    for exception in exceptions(plan, standings, duel) {
         text += &format!(" {exception}.");
     }
     if comparison.left_out > 0 && comparison.pairs() > 0 {
@@ -108,31 +139,33 @@ fn outcome(plan: &Plan, standings: &Standings, duel: &Duel) -> String {
     let comparison = &duel.at_largest;
     let (one, other) = (algorithm(plan, comparison.cell), algorithm(plan, comparison.baseline));
     let n = plan.cells[comparison.cell].setting.n;
+    let (Words { cheaper, sends, send, fewer, as_many, .. }, measure) =
+        (Words::of(standings), standings.measure);
     let (Some(saving), Some(ratio)) = (saving(comparison), comparison.ratio()) else {
         return if comparison.pairs() == 0 {
             format!("At n = {n}, {one} and {other} never both elected, so they cannot be compared.")
         } else {
-            format!("At n = {n}, neither {one} nor {other} sends any messages.")
+            format!("At n = {n}, neither {one} nor {other} {sends} any {measure}.")
         };
     };
     if duel.is_tie {
-        return format!("At n = {n}, {one} and {other} send exactly as many messages.");
+        return format!("At n = {n}, {one} and {other} {send} exactly {as_many} {measure}.");
     }
 
     let amount = if saving.mean == 0.0 && saving.interval.is_none() {
-        "as many messages as the second".to_owned()
+        format!("{as_many} {measure} as the second")
     } else {
-        format!("{} times the messages, or {} fewer", estimate_text(ratio), estimate_text(saving))
+        format!("{} times the {measure}, or {} {fewer}", estimate_text(ratio), estimate_text(saving))
     };
     let basis = basis(comparison, saving);
     if let Some(from) = duel.cheaper_from {
         let extent = extent(standings, from);
-        return format!("{one} is cheaper than {other}{extent}. At n = {n} it sends {amount}{basis}.");
+        return format!("{one} is {cheaper} than {other}{extent}. At n = {n} it {sends} {amount}{basis}.");
     }
     let is_apart_on_its_own = saving.interval.is_some_and(|(low, _)| low > 0.0);
     let reason = if is_apart_on_its_own { ", allowing for the number of comparisons" } else { "" };
     format!(
-        "The data do not tell {one} and {other} apart{reason}: at n = {n} the first sends {amount}{basis}."
+        "The data do not tell {one} and {other} apart{reason}: at n = {n} the first {sends} {amount}{basis}."
     )
 }
 
@@ -161,11 +194,13 @@ fn extent(standings: &Standings, from: u32) -> String {
 }
 
 /// What smaller networks show that the largest does not.
-fn exceptions(plan: &Plan, duel: &Duel) -> Vec<String> {
+fn exceptions(plan: &Plan, standings: &Standings, duel: &Duel) -> Vec<String> {
+    let cheaper = Words::of(standings).cheaper;
     let lapsed_lead = duel.last_cheaper.filter(|_| duel.cheaper_from.is_none());
     let leads = [(duel.at_largest.cell, lapsed_lead), (duel.at_largest.baseline, duel.last_dearer)];
-    let describe =
-        |(cell, n): (usize, Option<u32>)| Some(format!("{} is cheaper at n = {}", algorithm(plan, cell), n?));
+    let describe = |(cell, n): (usize, Option<u32>)| {
+        Some(format!("{} is {cheaper} at n = {}", algorithm(plan, cell), n?))
+    };
     leads.into_iter().filter_map(describe).collect()
 }
 
@@ -198,7 +233,7 @@ fn ranking(plan: &Plan, standings: &Standings) -> String {
         entries += &format!(", and {} more", standings.ranking.len() - MOST_RANKS);
     }
     let n = plan.cells[standings.ranking[0].0].setting.n;
-    format!("Mean messages at n = {n}, from the lowest: {entries}.")
+    format!("Mean {} at n = {n}, from the lowest: {entries}.", standings.measure)
 }
 
 fn duel_table(plan: &Plan, standings: &Standings) -> String {
@@ -213,7 +248,7 @@ fn duel_table(plan: &Plan, standings: &Standings) -> String {
         column("algorithm", false, &|duel| algorithm(plan, duel.at_largest.cell)),
         column("against", false, &|duel| algorithm(plan, duel.at_largest.baseline)),
         column("ratio", true, &|duel| text(duel.at_largest.ratio())),
-        column("fewer messages", true, &|duel| text(saving(&duel.at_largest))),
+        column(Words::of(standings).saving, true, &|duel| text(saving(&duel.at_largest))),
         column("finding", false, &|duel| finding(standings, duel)),
     ];
     if duels.iter().any(|duel| duel.at_largest.left_out > 0) {
@@ -229,7 +264,7 @@ fn finding(standings: &Standings, duel: &Duel) -> String {
     } else if duel.is_tie {
         "equal".to_owned()
     } else if let Some(from) = duel.cheaper_from {
-        format!("cheaper{}", extent(standings, from))
+        format!("{}{}", Words::of(standings).cheaper, extent(standings, from))
     } else {
         "not told apart".to_owned()
     }

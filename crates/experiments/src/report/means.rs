@@ -8,7 +8,11 @@ use crate::base::text::{counted, shortened};
 use crate::plan::Plan;
 
 const MOST_ROWS: usize = 12;
+/// The same for an experiment with one n, in which no cell stands for the others.
+const MOST_ROWS_AT_ONE_SIZE: usize = 30;
 const MOST_MEASURES: usize = 4;
+/// The same for standing algorithms, whose downtime comes with its tails.
+const MOST_STANDING_MEASURES: usize = 5;
 /// In characters.
 const LONGEST_FIELD: usize = 30;
 
@@ -19,7 +23,9 @@ pub fn lines(plan: &Plan, findings: &Findings) -> String {
     let mut columns = table::parameter_columns(plan);
     // Where only some cells are standing ones, what all cells have comes first.
     let has_gaps = |column: &Column| column.values.iter().any(String::is_empty);
-    columns.extend(measures.sorted_by_key(has_gaps).take(MOST_MEASURES));
+    let are_standing = plan.cells.iter().all(|cell| cell.setting.standing.is_some());
+    let most = if are_standing { MOST_STANDING_MEASURES } else { MOST_MEASURES };
+    columns.extend(measures.sorted_by_key(has_gaps).take(most));
 
     let rows = cells_to_show(plan);
     let mut lines = vec![String::new(); 1 + rows.len()];
@@ -50,7 +56,8 @@ pub fn lines(plan: &Plan, findings: &Findings) -> String {
 
 /// All cells if they are few, and otherwise the first of those that have their sweep's largest n.
 fn cells_to_show(plan: &Plan) -> Vec<usize> {
-    if plan.cells.len() <= MOST_ROWS {
+    let has_one_size = plan.cells.iter().map(|cell| cell.setting.n).all_equal();
+    if plan.cells.len() <= if has_one_size { MOST_ROWS_AT_ONE_SIZE } else { MOST_ROWS } {
         return (0..plan.cells.len()).collect();
     }
     let largest = plan.sweeps().flat_map(|cells| cells.iter().max_set_by_key(|cell| cell.setting.n));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{CellResult, Estimate};
+use crate::analysis::{CellResult, DOWNTIME, Estimate, TAILS};
 use crate::base::number::{field, significant};
 use crate::config::Key;
 use crate::plan::{Cell, LEAST_MESSAGES, MOST_MESSAGES, OUTAGE_TIME, Plan};
@@ -87,7 +87,14 @@ pub fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     if results.iter().any(|result| result.failures > 0) {
         columns.push(column("failed", &|result| Some(result.failures.to_string())));
     }
-    columns.extend(["time_to_leader", "downtime", "elections", "needless_elections"].map(means));
+    columns.extend(["time_to_leader", DOWNTIME].map(means));
+    for (place, tail) in TAILS.iter().enumerate() {
+        columns.push(column(&format!("{} {DOWNTIME}", tail.name), &|result| {
+            let statistics = result.statistics[plan.columns.position(DOWNTIME)?].as_ref()?;
+            Some(statistics.tails[place]?.value.to_string())
+        }));
+    }
+    columns.extend(["needless_elections", "elections"].map(means));
     columns.push(means(COST));
     columns.push(column(MARGIN, &|result| {
         let (low, high) = estimate(result, COST)?.interval?;

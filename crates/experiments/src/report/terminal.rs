@@ -84,6 +84,7 @@ fn deserves_a_line(check: &Check) -> bool {
     check.kind == CheckKind::Claim
         || check.verdict == Verdict::Fail
         || check.saw_failed_elections()
+        || check.ended_in_an_outage > 0
         || is_unproved
 }
 

@@ -108,6 +108,9 @@ fn folded_list(plan: &Plan, kind: CheckKind, checks: &[&Check]) -> String {
         CheckKind::Election if listed.iter().any(|check| check.saw_failed_elections()) => {
             "of elections; beyond an algorithm's assumptions, failures are a result"
         }
+        CheckKind::Election if plan.cells.iter().any(|cell| cell.setting.standing.is_some()) => {
+            "that every trial of a cell elects a leader, and never two in one term"
+        }
         CheckKind::Election => "that every trial of a cell elects one leader, known to all",
         CheckKind::Exact => "that every trial of a cell meets an exact formula",
         CheckKind::Bound => "that every trial of a cell stays within a bound",
@@ -143,8 +146,14 @@ fn list(items: impl ExactSizeIterator<Item = String>) -> String {
 
 /// `explanation` is HTML.
 fn item(plan: &Plan, check: &Check, explanation: &str) -> String {
+    // A claim's sentence does not say of which series it speaks.
+    let series = if check.kind == CheckKind::Claim {
+        format!("<b>{}:</b> ", escape(&check.subject))
+    } else {
+        String::new()
+    };
     format!(
-        "<li>{} {}<br><small>{}</small>{explanation}</li>\n",
+        "<li>{} {series}{}<br><small>{}</small>{explanation}</li>\n",
         badge(check.verdict),
         escape(&check.evidence),
         escape(&caption(plan, check))

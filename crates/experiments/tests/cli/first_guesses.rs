@@ -32,9 +32,48 @@ fn a_wrong_guess_is_told_what_would_be_right() {
     desk.says(2, "sim lcr -n 4 --initiators 2", &["set k", "nodes(2)"]);
     desk.says(2, "sim -n 4", &["`algorithm` is required"]);
     assert!(desk.ok("sim raft --topology net.csv").contains("4 of the 6 one-way links"));
+    desk.says(2, "sim floodmax --topology 'grid(3,4)'", &["square"]);
+    let plot = |line: &str| Desk::with(&format!("[sweep]\nalgorithm = 'lcr'\nn = 4\n[plot]\n{line}"));
+    plot("xlim = [1, 2]").says(2, "run e.toml", &["`x_range`"]);
+    plot("legend = { a = 'b' }").says(2, "run e.toml", &["`labels`"]);
     desk.says(2, "list buly", &["bully"]);
+    desk.says(2, "sim etcd -n 3", &["did you mean `raft-etcd`"]);
+    desk.says(2, "sim lcr -n 3 --delay 3", &["constant(3)"]);
+    desk.says(2, "sim raft -n 3 --loss 2%", &["0.02"]);
+    desk.says(2, "sim raft -n 3 --election-timeout 150-300", &["uniform(150,300)"]);
+    desk.says(2, "sim raft -n 4 --faults '9: partition(0,1 | 2,3)'", &["one side only"]);
+    desk.says(0, "sim franklin -n 4 --beyond-assumptions", &["topology = \"two-way-ring\""]);
     desk.says(0, "sim echo-extinction --topology net.csv", &["weight(latency_ms)"]);
     assert!(!desk.ok("sim echo-extinction --topology net.csv --delay 'weight(latency_ms)'").contains("note"));
+}
+
+#[test]
+fn a_doubtful_table_of_pings_gets_a_note() {
+    let desk = Desk::new();
+    let sim = "sim raft --topology pings.csv --delay 'weight(rtt)'";
+    desk.write("pings.csv", ",a,b,c\na,0,9,4\nb,9,0,5\nc,4,5,0\n");
+    assert!(!desk.ok(sim).contains("note"));
+    desk.says(0, &format!("{sim} --uids descending"), &["a (uid 3), b (uid 2), c (uid 1)"]);
+    desk.says(0, "graph pings.csv", &["from index 0: a, b, c"]);
+    desk.says(0, "sim raft --topology pings.csv", &["each link takes one tick"]);
+    desk.write("pings.csv", ",a,b,c\na,0,.009,.004\nb,.009,0,.005\nc,.004,.005,0\n");
+    desk.says(0, sim, &["every delay rounds up to one tick"]);
+    desk.write("pings.csv", ",a,b,Average\na,0,9,9\nb,9,0,9\nAverage,9,9,0\n");
+    desk.says(0, sim, &["took `Average` for a node"]);
+    desk.write("pings.csv", ",1,2,3\n1,0,9,4\n2,9,0,5\n3,4,5,0\n");
+    desk.says(0, &format!("{sim} --faults '900: crash(1)'"), &["1 is the node that the file calls `2`"]);
+}
+
+#[test]
+fn an_experiment_that_cannot_answer_its_question_is_told_so_before_it_runs() {
+    let plot = |y: &str| format!("[sweep]\nalgorithm = 'raft'\nn = 3\n[[plot]]\nx = 'n'\ny = '{y}'");
+    Desk::with(&plot("p99.9(downtime)")).says(2, "run e.toml", &["q99, q999"]);
+    Desk::with(&plot("q999(downtime)")).says(0, "run e.toml --dry-run", &["needs 3,688 repetitions"]);
+    let desk = Desk::with(
+        "[sweep]\nalgorithm = 'floodmax'\ntopology = ['a.csv', 'b.csv']\nclaims = { messages = 'n^2' }",
+    );
+    desk.script(0, "printf 'from,to\\na,b\\n' | tee a.csv >b.csv; echo b,c >>b.csv");
+    desk.says(0, "run e.toml --dry-run", &["each graph file by itself"]);
 }
 
 #[test]

@@ -114,6 +114,31 @@ fn a_trial_ends_when_it_has_settled_or_has_waited_long_enough() {
 }
 
 #[test]
+fn a_script_that_may_not_do_what_was_meant_gets_a_note() {
+    let desk = Desk::new();
+    let sim = |flags: &str| desk.ok(&format!("sim raft -n 3 --faults {flags}"));
+    assert!(sim("'900: cut(leader,follower1)'").contains("without a `duration`"));
+    assert!(sim("'900: crash(leader); 2000: restart(leader)'").contains("restart(all)"));
+    assert!(!sim("'900: cut(leader,follower1)' --duration 2000").contains("note"));
+    assert!(!sim("'900: crash(leader); 2000: restart(all)'").contains("note"));
+}
+
+#[test]
+fn a_variant_that_never_recovers_is_ranked_last_and_its_cut_outages_are_counted() {
+    // Only check-quorum deposes a leader that hears nobody. Plain Raft then sends the fewer messages.
+    let desk = Desk::with(
+        "repetitions = 400\n[sweep]\nalgorithm = ['raft', 'raft-checkquorum']\nn = 3\n\
+         faults = '2000: block(all,leader)'\nduration = 6000",
+    );
+    let said = ["400 trials ended in an outage", "raft-checkquorum is down less than raft", "q99 downtime"];
+    desk.says(0, "run e.toml --no-plots", &said);
+    desk.says(0, "plot results/e", &said);
+    let comparisons = desk.table("results/e/comparisons.csv");
+    let downtime = comparisons.iter().find(|row| row["measure"] == "downtime").unwrap();
+    assert_eq!(downtime["baseline_mean"], "4000");
+}
+
+#[test]
 fn a_mistake_is_refused_and_pointed_at() {
     let desk = Desk::new();
     for (flags, said) in [

@@ -83,10 +83,13 @@ fn passed(measure: &str, contest: &Contest) -> String {
             );
         }
     };
+    let mut constant = constant_in_words(contest);
+    if contest.stated.notation == Notation::Tilde {
+        constant += &format!(", which is 1 to within the {} that ~ allows", percent(TOLERANCE));
+    }
     format!(
-        "{measure} {follows}, tested in {ranges}, with {}. The odds against the closest rival, {rival}, are \
-         {odds}.",
-        constant_in_words(contest)
+        "{measure} {follows}, tested in {ranges}, with {constant}. The odds against the closest rival, {rival}, are \
+         {odds}."
     )
 }
 

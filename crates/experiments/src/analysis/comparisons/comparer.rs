@@ -7,10 +7,10 @@ use ringleader_algorithms::internal::{Outcome, TrialResult};
 
 use super::paired::PairedSample;
 use super::spool::{Costs, Spool};
-use super::{Comparison, MEASURES, ROUNDS, judge};
+use super::{Comparison, DOWNTIME, MEASURES, ROUNDS, judge, ranked_measure};
 use crate::analysis::cell::CellResult;
 use crate::base::error::{Result, refuse};
-use crate::plan::{Cell, Lineup, Plan};
+use crate::plan::{Cell, Plan};
 
 /// Trials are kept, and paired, in blocks of this many.
 const BLOCK_TRIALS: usize = 1024;
@@ -20,6 +20,8 @@ const BLOCK_TRIALS: usize = 1024;
 struct Role {
     /// The earlier cells that it is compared with.
     baselines: Vec<usize>,
+    /// The measure by which it is ranked against them.
+    ranked_measure: &'static str,
     /// Whether a later cell is compared with it, so that its trials must be kept.
     is_baseline: bool,
     /// Where its trials begin in the spool, once they are there.
@@ -58,15 +60,18 @@ impl PairTally {
         }
     }
 
-    fn comparisons(&self, cell: usize) -> impl Iterator<Item = Comparison> {
+    fn comparisons(&self, cell: usize, ranked_measure: &str) -> impl Iterator<Item = Comparison> {
         let &Self { baseline, left_out, .. } = self;
-        let applies = |&(index, measure): &(usize, &str)| measure != ROUNDS || self.both_have[index];
+        let applies = move |&(index, measure): &(usize, &str)| {
+            measure == ranked_measure || self.both_have[index] || ![ROUNDS, DOWNTIME].contains(&measure)
+        };
         MEASURES.into_iter().enumerate().filter(applies).map(move |(index, measure)| Comparison {
             cell,
             baseline,
             measure,
             left_out,
             is_exact: false,
+            decides_rank: measure == ranked_measure,
             sample: self.samples[index],
         })
     }
@@ -77,8 +82,8 @@ pub struct Comparer<'p> {
     plan: &'p Plan,
     /// By cell.
     roles: Vec<Role>,
-    /// The column of each of [`MEASURES`].
-    columns: [usize; MEASURES.len()],
+    /// The column of each of [`MEASURES`] that the experiment records.
+    columns: [Option<usize>; MEASURES.len()],
     /// By column, the measures of the current trial. Reused, so that a row allocates nothing.
     measures: Vec<Option<u64>>,
     /// The current cell's trials that are not yet paired or kept.
@@ -96,14 +101,18 @@ impl<'p> Comparer<'p> {
             return None;
         }
         let mut roles = vec![Role::default(); plan.cells.len()];
-        for (cell, baseline) in plan.lineups.iter().flat_map(Lineup::pairs) {
-            roles[cell].baselines.push(baseline);
-            roles[baseline].is_baseline = true;
+        for lineup in &plan.lineups {
+            let ranked_measure = ranked_measure(plan, lineup);
+            for (cell, baseline) in lineup.pairs() {
+                roles[cell].baselines.push(baseline);
+                roles[cell].ranked_measure = ranked_measure;
+                roles[baseline].is_baseline = true;
+            }
         }
         Some(Self {
             plan,
             roles,
-            columns: MEASURES.map(|name| plan.columns.position(name).expect("the measure is a standard one")),
+            columns: MEASURES.map(|name| plan.columns.position(name)),
             measures: Vec::new(),
             block: Vec::new(),
             tallies: Vec::new(),
@@ -122,7 +131,7 @@ impl<'p> Comparer<'p> {
             self.begin_cell(cell);
         }
         self.plan.columns.read(cell, trial, &mut self.measures);
-        let values = self.columns.map(|column| self.measures[column]);
+        let values = self.columns.map(|column| self.measures[column?]);
         self.block.push(Costs { elected: trial.outcome == Outcome::Elected, values });
 
         let is_last = repetition + 1 == cell.repetitions;
@@ -136,7 +145,7 @@ impl<'p> Comparer<'p> {
         }
         if is_last {
             for tally in self.tallies.drain(..) {
-                self.finished.extend(tally.comparisons(cell.index));
+                self.finished.extend(tally.comparisons(cell.index, self.roles[cell.index].ranked_measure));
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Comparison, MESSAGES};
+use super::Comparison;
 use crate::analysis::cell::CellResult;
 use crate::config::Key;
 use crate::plan::{Cell, Plan};
@@ -50,9 +50,9 @@ pub enum Lead {
     Unclear,
 }
 
-/// The significance level of each comparison of messages, by the Bonferroni correction.
+/// The significance level of each comparison that decides a rank, by the Bonferroni correction.
 pub fn level(comparisons: &[Comparison]) -> f64 {
-    let is_test = |comparison: &&Comparison| comparison.measure == MESSAGES && !comparison.is_exact;
+    let is_test = |comparison: &&Comparison| comparison.decides_rank && !comparison.is_exact;
     let tests = comparisons.iter().filter(is_test).count();
     FAMILY_WISE_ERROR_RATE / tests.max(1) as f64
 }

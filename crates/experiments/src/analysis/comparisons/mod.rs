@@ -19,6 +19,7 @@ mod table;
 mod tests;
 
 use super::sample::Estimate;
+use crate::plan::{Lineup, Plan};
 pub(super) use comparer::Comparer;
 use paired::PairedSample;
 pub use standings::{Duel, Standings, standings};
@@ -26,10 +27,17 @@ pub use table::{COMPARISONS, comparisons_table};
 
 /// The measure by which one algorithm is called cheaper than another.
 const MESSAGES: &str = "messages";
-/// The one compared measure that some algorithms lack.
+/// The measure by which standing algorithms are ranked. One that never recovers sends the fewest messages.
+pub const DOWNTIME: &str = "downtime";
 const ROUNDS: &str = "rounds";
-/// The measures that are compared, in the order of their rows.
-const MEASURES: [&str; 4] = [MESSAGES, "election_messages", "time", ROUNDS];
+/// The measures that are compared, in the order of their rows. Only some algorithms have the last two.
+const MEASURES: [&str; 5] = [MESSAGES, "election_messages", "time", ROUNDS, DOWNTIME];
+
+/// The measure by which the algorithms of a lineup are ranked.
+fn ranked_measure(plan: &Plan, lineup: &Lineup) -> &'static str {
+    let all_are_standing = lineup.cells.iter().all(|&cell| plan.cells[cell].setting.standing.is_some());
+    if all_are_standing { DOWNTIME } else { MESSAGES }
+}
 
 /// One cell against its baseline, in one measure: a row of `comparisons.csv`.
 #[derive(Clone, Copy)]
@@ -43,6 +51,8 @@ pub struct Comparison {
     pub left_out: u64,
     /// Whether nothing in either cell is left to chance.
     pub is_exact: bool,
+    /// Whether the two are ranked by this measure.
+    decides_rank: bool,
     sample: PairedSample,
 }
 

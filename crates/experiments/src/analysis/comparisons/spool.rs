@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn blocks_come_back_whole_after_they_have_moved_to_a_file() {
         let block = |number: u64| {
-            let values = [Some(number), Some(u64::MAX - number), Some(0), None];
+            let values = [Some(number), Some(u64::MAX - number), Some(0), None, None];
             vec![Costs { elected: number.is_multiple_of(2), values }; 1000]
         };
         let mut spool = Spool::new();

@@ -1,15 +1,17 @@
-//! Who is cheaper in messages at the largest n of each series, and from which n on.
+//! Who is cheaper at the largest n of each series, and from which n on.
 
 use itertools::Itertools;
 
 use super::judge::{self, Lead};
-use super::{Comparison, MESSAGES};
+use super::{Comparison, ranked_measure};
 use crate::analysis::findings::Findings;
 use crate::config::Key;
 use crate::plan::{Lineup, LineupSeries, Plan};
 
-/// The algorithms of one series, ranked by their messages at its largest n.
+/// The algorithms of one series, ranked at its largest n.
 pub struct Standings {
+    /// What they are ranked by.
+    pub measure: &'static str,
     /// What tells the series from the others, in words. It may be empty.
     pub label: String,
     /// The values of n that were run, in ascending order.
@@ -24,7 +26,7 @@ pub struct Standings {
 
 /// Two algorithms along a series.
 pub struct Duel {
-    /// Their messages at the largest n. The one with the lower mean is the cell, and the other the
+    /// Their comparison at the largest n. The one with the lower mean is the cell, and the other the
     /// baseline.
     pub at_largest: Comparison,
     /// Whether both are exact there, and the same.
@@ -43,7 +45,7 @@ pub fn standings<'a>(plan: &'a Plan, findings: &'a Findings) -> impl ExactSizeIt
     plan.lineup_series().into_iter().map(move |series| referee.standings(series))
 }
 
-/// Reads the comparisons of messages.
+/// Reads the comparisons that decide a rank.
 struct Referee<'a> {
     plan: &'a Plan,
     findings: &'a Findings,
@@ -54,7 +56,8 @@ struct Referee<'a> {
 impl Referee<'_> {
     fn standings(&self, series: LineupSeries<'_>) -> Standings {
         let largest = series.lineups.last().expect("a series has a lineup");
-        let ranking = self.ranking(largest);
+        let measure = ranked_measure(self.plan, largest);
+        let ranking = self.ranking(largest, measure);
         let ranked_cells = ranking.iter().map(|&(cell, _)| cell);
         let opponents: Vec<(usize, usize)> = if largest.has_all_pairs() {
             ranked_cells.tuple_windows().collect()
@@ -63,6 +66,7 @@ impl Referee<'_> {
             ranked_cells.filter(|&cell| cell != first).map(|cell| (cell, first)).collect()
         };
         Standings {
+            measure,
             sizes: series.lineups.iter().map(|lineup| self.size(lineup)).collect(),
             duels: opponents.into_iter().map(|(one, other)| self.duel(&series, one, other)).collect(),
             label: series.label,
@@ -74,8 +78,8 @@ impl Referee<'_> {
         self.plan.cells[lineup.cells[0]].setting.n
     }
 
-    fn ranking(&self, lineup: &Lineup) -> Vec<(usize, Option<f64>)> {
-        let column = self.plan.columns.position(MESSAGES).expect("the measure is a standard one");
+    fn ranking(&self, lineup: &Lineup, measure: &str) -> Vec<(usize, Option<f64>)> {
+        let column = self.plan.columns.position(measure).expect("the lineup's cells record the measure");
         let mean = |cell: usize| Some(self.findings.cells[cell].statistics[column].as_ref()?.estimate.mean);
         let mut ranking = lineup.cells.iter().map(|&cell| (cell, mean(cell))).collect_vec();
         let cost = |mean: &Option<f64>| mean.unwrap_or(f64::INFINITY);
@@ -115,12 +119,14 @@ impl Referee<'_> {
         *found.expect("the lineups of a sweep have the same algorithms")
     }
 
-    /// The messages of `cell` against those of `baseline`, whichever of them came first.
+    /// `cell` against `baseline`, whichever of them came first.
     fn comparison(&self, cell: usize, baseline: usize) -> Comparison {
         let comparisons = &self.findings.comparisons;
         let pair = (cell.max(baseline), cell.min(baseline));
-        let found = &comparisons[comparisons.partition_point(|row| (row.cell, row.baseline) < pair)];
-        debug_assert_eq!(((found.cell, found.baseline), found.measure), (pair, MESSAGES));
+        let from_this_pair =
+            &comparisons[comparisons.partition_point(|row| (row.cell, row.baseline) < pair)..];
+        let found = from_this_pair.iter().find(|row| row.decides_rank).expect("each pair is ranked");
+        debug_assert_eq!((found.cell, found.baseline), pair);
         if found.cell == cell { *found } else { found.reversed() }
     }
 }

@@ -15,7 +15,15 @@ fn sample(pairs: impl IntoIterator<Item = (u64, u64)>) -> PairedSample {
 }
 
 fn comparison(sample: PairedSample) -> Comparison {
-    Comparison { cell: 1, baseline: 0, measure: MESSAGES, left_out: 0, is_exact: false, sample }
+    Comparison {
+        cell: 1,
+        baseline: 0,
+        measure: MESSAGES,
+        left_out: 0,
+        is_exact: false,
+        decides_rank: true,
+        sample,
+    }
 }
 
 /// Student's sleep data (1908), in tenths of an hour, with 50 added to each value.

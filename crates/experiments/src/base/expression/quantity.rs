@@ -59,6 +59,21 @@ impl Quantile {
     pub fn share(self) -> f64 {
         self.thousandths as f64 / 1000.0
     }
+
+    /// Whether it is the least or the greatest value.
+    pub fn is_extreme(self) -> bool {
+        self == Self::MIN || self == Self::MAX
+    }
+
+    /// The fewest trials that give both ends of a 95% interval. With fewer, the chance that all of them
+    /// fall on one side of the quantile is above 2.5%.
+    pub fn trials_needed(self) -> u64 {
+        if self.is_extreme() {
+            return 1;
+        }
+        let likelier_side = self.share().max(1.0 - self.share());
+        (libm::log(0.025) / libm::log(likelier_side)).ceil() as u64
+    }
 }
 
 /// One number for each cell, from the values that an expression has in its trials.
@@ -82,9 +97,20 @@ impl Quantity {
             Some((quantile, inside)) => {
                 Ok(Self { expression: Expression::parse_as(inside, format)?, quantile: Some(quantile) })
             }
+            None if is_a_percentile(text) => {
+                Err(Invalid::new(format!("the quantiles are {}", Quantile::names().join(", "))))
+            }
             None => Expression::parse_as(text, format).map(Self::mean),
         }
     }
+}
+
+/// Whether `text` begins with an unknown quantile, as `p99(time)` and `q99.9(time)` do.
+fn is_a_percentile(text: &str) -> bool {
+    let Some((name, _)) = text.trim().split_once('(') else { return false };
+    let has_a_number =
+        name.strip_prefix(['p', 'q', 'P', 'Q']).is_some_and(|rest| rest.parse::<f64>().is_ok());
+    has_a_number && Quantile::named(&name.to_lowercase()).is_none()
 }
 
 /// The quantile and its argument, if all of `text` is one call of a quantile with one argument.
