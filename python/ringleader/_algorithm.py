@@ -3,12 +3,13 @@
 import copy
 import inspect
 import operator
+import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, SupportsIndex, TypeVar, cast
 
 from . import _mistakes, _session, _states
 from ._native import Context, Error, Node, Round, StandingContext
@@ -146,6 +147,8 @@ def algorithm(
             uses_every_link=uses_every_link,
             ignores_ties=ignores_ties,
         )
+        if _session.lab.is_built_in(name):
+            print(f"note: class {cls.__name__} takes the place of the built-in `{name}`", file=sys.stderr)
         _session.lab = _session.lab.register(description)
         return cast(C, fixed)
 
@@ -166,10 +169,10 @@ def _measure(name: str, measure: Sum | Max) -> tuple[str, bool, Callable[[Any], 
         raise Error(f"measures: write `{name}` as rl.Sum(lambda node: node.{name}), or with rl.Max")
 
     def read(node: Any) -> int:
-        value = operator.index(measure.read(node))
-        if not 0 <= value < 2**64:
-            raise ValueError(f"the measure `{name}` must be a count, and is {value}")
-        return value
+        value = measure.read(node)
+        if not isinstance(value, SupportsIndex) or not 0 <= operator.index(value) < 2**64:
+            raise ValueError(f"the measure `{name}` must be a count, a whole number from 0, and is {value!r}")
+        return operator.index(value)
 
     return (name, isinstance(measure, Sum), _session.watched(read))
 

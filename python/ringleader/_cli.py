@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 import os
+import re
 import shlex
 import sys
 import traceback
@@ -14,6 +15,7 @@ from ._native import Error
 
 REFUSED = 2
 INTERRUPTED = 130
+MAY_LACK_A_FILE = re.compile(r"algorithm.*unknown name|\.py\b")
 
 
 def main() -> int:
@@ -31,7 +33,10 @@ def main() -> int:
             console.launcher += f" --load {shlex.quote(str(file.resolve()))}"
         return execute(arguments + sys.argv[own:], console)
     except Error as error:
-        print(f"error: {error}", file=sys.stderr)
+        # With no arguments at all, the message is the help.
+        print(f"error: {error}" if arguments or known.load else error, file=sys.stderr)
+        if not known.load and MAY_LACK_A_FILE.search(str(error)):
+            print("For your own algorithm in mine.py, begin with: ringleader --load mine.py", file=sys.stderr)
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception:  # noqa: BLE001 - it is the user's, from a loaded file or a formula

@@ -12,6 +12,7 @@ from ._native import Error
 from ._results import Result
 from ._trials import Finding, Trial, command
 
+Algorithm = str | type
 File = str | os.PathLike[str]
 Folder = File | Result
 
@@ -27,9 +28,9 @@ def _path(folder: Folder) -> Path:
     return folder.folder if isinstance(folder, Result) else Path(folder)
 
 
-def sim(**parameters: Any) -> Trial:
-    """Runs one trial: `sim(algorithm="chang-roberts", n=8, uids="descending", seed=1)`."""
-    return Trial("sim", [], parameters)
+def sim(algorithm: Algorithm | None = None, **parameters: Any) -> Trial:
+    """Runs one trial: `sim("chang-roberts", n=8, uids="descending", seed=1)`."""
+    return Trial("sim", [], {"algorithm": algorithm, **parameters})
 
 
 def replay(folder: Folder, row: int, **flags: Any) -> Trial:
@@ -37,19 +38,19 @@ def replay(folder: Folder, row: int, **flags: Any) -> Trial:
     return Trial("replay", [_path(folder)], {"row": row, **flags})
 
 
-def enumerate(**parameters: Any) -> Finding:
+def enumerate(algorithm: Algorithm | None = None, **parameters: Any) -> Finding:
     """Simulates every arrangement of uids and initiators, for exact costs."""
-    return Finding("enumerate", parameters)
+    return Finding("enumerate", {"algorithm": algorithm, **parameters})
 
 
-def explore(**parameters: Any) -> Finding:
+def explore(algorithm: Algorithm | None = None, **parameters: Any) -> Finding:
     """Proves an election right on every schedule of a small network, or shows how it goes wrong."""
-    return Finding("explore", parameters)
+    return Finding("explore", {"algorithm": algorithm, **parameters})
 
 
-def search(**parameters: Any) -> Finding:
+def search(algorithm: Algorithm | None = None, **parameters: Any) -> Finding:
     """Looks for the costliest case, or with `goal="best"` or `"failure"` for the cheapest or a failing one."""
-    return Finding("search", parameters)
+    return Finding("search", {"algorithm": algorithm, **parameters})
 
 
 def run(

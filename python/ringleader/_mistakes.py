@@ -85,6 +85,9 @@ def _in_handlers(
         except TypeError:
             static = "" if parameters.startswith("self") else " under @staticmethod"
             yield f"`{name}` has the wrong parameters; write `{heading}`{static}"
+        written, expected = [*inspect.signature(handler).parameters], parameters.split(", ")
+        if any(word in expected and word != meant for word, meant in zip(written, expected, strict=False)):
+            yield f"`{name}` has its parameters in the wrong order; write `{heading}`"
 
 
 def _in_class_attributes(members: dict[str, Any]) -> Iterator[str]:

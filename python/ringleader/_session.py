@@ -2,6 +2,7 @@
 
 import functools
 import tempfile
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import ParamSpec, TypeVar
@@ -16,6 +17,16 @@ lab = Lab()
 
 faults: list[Exception] = []
 """Exceptions in formulas and measures. They are no fault of the election, so they end the command."""
+
+last_send = ""
+"""The last `send` in a Python handler that ended its trial, in words."""
+
+
+def note_last_send(port: int) -> None:
+    """The engine calls this from within that `send`."""
+    global last_send
+    [caller, _] = traceback.extract_stack(limit=2)
+    last_send = f" It was port {port}, in `{caller.name}`, at line {caller.lineno}: {caller.line}"
 
 
 def watched(function: Callable[P, T]) -> Callable[P, T]:

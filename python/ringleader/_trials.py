@@ -11,7 +11,10 @@ from ._job import Console, execute
 from ._native import Error
 
 HINTS = {
-    "bad-port": ". A node sent on a port that is not in ctx.ports, or twice on one port in a round.",
+    "bad-port": ". A node sent on a port that is not in ctx.ports, or twice on one port in a round. "
+    'The default ring is one-way, with only rl.NEXT; assumes="two-way-ring" adds rl.PREVIOUS.',
+    "no-leader": ". A node leads when it calls decide with its own uid.",
+    "wrong-leader": '. Another uid leads than was promised: the largest, unless the decorator has elects="…".',
     "event-limit": ". It may never end; story() shows what it does, and event_limit= lets it run longer.",
 }
 
@@ -48,12 +51,14 @@ class Trial:
     def __init__(self, function: str, arguments: list[Any], keywords: dict[str, Any]) -> None:
         keywords = _values.plain("", keywords)
         wants_events = keywords.pop("events", False)
+        _session.last_send = ""
         status, self.row = _as_json(function, arguments, keywords)
         watching = {"trace", "diagram", "nodes", "ticks", "width", "height", "font_size", "legend", "title"}
         kept = {key: value for key, value in keywords.items() if key not in watching}
         self._call = (function, [str(argument) for argument in arguments], kept)
         self._lab = _session.lab
         self.outcome = self.row["outcome"]
+        self._hint = HINTS.get(self.outcome, "") + (_session.last_send if self.outcome == "bad-port" else "")
         self.traceback = self.row.pop("panic", None)
         self.failed = status != 0 or self.outcome != "elected"
         if wants_events:
@@ -88,7 +93,7 @@ class Trial:
         row = self.row
         has_leader = self.outcome == "elected" and row.get("leader") is not None
         ending = f"elected uid {row['leader']}" if has_leader else self.outcome
-        return f"{row['algorithm']}, n = {row['n']}: {ending}, {row['messages']} messages{HINTS.get(self.outcome, '')}"
+        return f"{row['algorithm']}, n = {row['n']}: {ending}, {row['messages']} messages{self._hint}"
 
     def _repr_html_(self) -> str:
         heading = f"<p>{html.escape(repr(self))}</p>"
@@ -103,7 +108,8 @@ class Trial:
 class Finding:
     """What `enumerate`, `explore` or `search` found. Each field of `--json` is an attribute.
 
-    All have `failed`, `verdict` and `checks`. `explore` adds `complete`, `min`, `max` and `states`.
+    All have `failed`, which says whether some run elects wrongly, and `checks`. Their `verdict` is `pass`
+    only if the formulas hold too, and an exploration is complete. `explore` adds `complete`, `min`, `max` and `states`.
     """
 
     fields: dict[str, Any]

@@ -44,6 +44,7 @@ def wait(self, ctx):
         ),
         ({"on_timer": lambda self, timer, ctx: None}, "nothing ever calls `on_timer`"),
         ({"receive": lambda self, message, ctx: None}, r"write `def receive\(self, port, message, ctx\)`"),
+        ({"receive": lambda self, ctx, port, message: None}, "wrong order"),
         ({"carried_uid": lambda self, message: None}, "@staticmethod"),
         ({"start": wait}, "set a timer"),
         ({"seen": []}, "in __init__, as self.seen"),
@@ -104,13 +105,15 @@ def send_for_ever(self, ctx):
         (lambda self, ctx: self.node.network_size, "panicked", 'granted=["network-size"]'),
         (lambda self, ctx: self.node.id, "panicked", "network_size, ports, uid"),
         (count_in_the_class, "panicked", "as self.count"),
-        (lambda self, ctx: ctx.send(7, 1), "bad-port", ""),
+        (lambda self, ctx: ctx.decide(True), "panicked", "the leader's uid"),
+        (lambda self, ctx: ctx.send(7, 1), "bad-port", "It was port 7, in `<lambda>`, at line"),
+        (lambda self, ctx: None, "no-leader", "decide with its own uid"),
         (send_for_ever, "event-limit", ""),
     ],
 )
 def test_a_handler_ends_its_trial(start, outcome, cure):
-    trial = rl.sim(algorithm=rl.algorithm("bad")(type("Bad", (Quiet,), {"start": start})), n=2)
-    assert trial.outcome == outcome and cure in (trial.traceback or "")
+    trial = rl.sim(rl.algorithm("bad")(type("Bad", (Quiet,), {"start": start})), n=2)
+    assert trial.outcome == outcome and cure in (trial.traceback or repr(trial))
 
 
 def test_an_exception_is_shown_with_the_users_traceback_and_a_call_that_repeats_it(capsys):
@@ -134,3 +137,26 @@ def test_a_class_can_be_defined_again():
     rl.algorithm("again")(type("Silent", (Quiet,), {"start": lambda self, ctx: None}))
     assert (first.outcome, rl.sim(algorithm="again", n=1).outcome) == ("elected", "no-leader")
     assert "is elected" in first.player()
+
+
+def test_taking_a_built_in_name_gets_a_note(capsys, monkeypatch):
+    monkeypatch.setattr(rl._session, "lab", rl._session.lab)
+    for _ in range(2):
+        rl.algorithm("franklin")(Quiet)
+    assert capsys.readouterr().err.count("takes the place of the built-in `franklin`") == 1
+
+
+def test_a_measure_that_is_no_count_is_named():
+    rl.algorithm("halves", measures={"half": rl.Sum(lambda node: 0.5)})(Quiet)
+    with pytest.raises(ValueError, match="`half` must be a count"):
+        rl.sim("halves", n=1)
+
+
+def test_resuming_says_that_an_edit_may_go_unnoticed(tmp_path, capsys):
+    file = tmp_path / "e.toml"
+    file.write_text("repetitions = 2\n[sweep]\nalgorithm = 'kept'\nn = 1")
+    rl.algorithm("kept")(Quiet)
+    rl.run(file, out=tmp_path, no_plots=True)
+    assert "revision" not in capsys.readouterr().err
+    rl.run(file, out=tmp_path, no_plots=True, resume=True)
+    assert "raise its `revision`" in capsys.readouterr().err

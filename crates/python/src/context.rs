@@ -4,9 +4,9 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyRange;
+use pyo3::types::{PyBool, PyRange};
 use ringleader::{Port, Uid};
 use scoped_tls_hkt::scoped_thread_local;
 
@@ -63,6 +63,24 @@ fn act(act: Act) -> PyResult<()> {
     ask(act).map(drop)
 }
 
+/// Sends a message of some `kind`. If that ends the trial, Python is told, so that it can name the line.
+#[inline]
+fn send(kind: fn(Port, Py<PyAny>) -> Act, port: u32, message: Bound<'_, PyAny>) -> PyResult<()> {
+    let py = message.py();
+    act(kind(Port::new(port), immutable(message)?)).or_else(|halt| {
+        py.import("ringleader._session")?.call_method1("note_last_send", (port,))?;
+        Err(halt)
+    })
+}
+
+/// Python would take `True` for the uid 1.
+fn uid_of(leader: &Bound<'_, PyAny>) -> PyResult<Uid> {
+    if leader.is_instance_of::<PyBool>() {
+        return Err(PyTypeError::new_err("`decide` takes the leader's uid, and not True or False"));
+    }
+    leader.extract().map(Uid::new)
+}
+
 /// Declares a context with the methods that all three have, and its own.
 macro_rules! context {
     ($(#[$doc:meta])* $name:ident { $($own:tt)* }) => {
@@ -79,7 +97,7 @@ macro_rules! context {
 
             /// Sends `message`, which must be immutable, on `port`.
             fn send(&self, port: u32, message: Bound<'_, PyAny>) -> PyResult<()> {
-                act(Act::Send(Port::new(port), immutable(message)?))
+                send(Act::Send, port, message)
             }
 
             /// A uniform random number from 0 to `bound - 1`, which the trial's seed decides.
@@ -106,7 +124,7 @@ context! {
     Context {
         /// Sends like `send`, but counts the message as the news of a decision.
         fn announce(&self, port: u32, message: Bound<'_, PyAny>) -> PyResult<()> {
-            act(Act::Announce(Port::new(port), immutable(message)?))
+            send(Act::Announce, port, message)
         }
 
         /// Has the `timer` handler called with `timer` after `ticks` ticks.
@@ -116,8 +134,8 @@ context! {
         }
 
         /// Records the uid that this node takes for the leader's.
-        fn decide(&self, leader: u32) -> PyResult<()> {
-            act(Act::Decide(Uid::new(leader)))
+        fn decide(&self, leader: &Bound<'_, PyAny>) -> PyResult<()> {
+            act(Act::Decide(uid_of(leader)?))
         }
 
         /// The current tick.
@@ -133,12 +151,12 @@ context! {
     Round {
         /// Sends like `send`, but counts the message as the news of a decision.
         fn announce(&self, port: u32, message: Bound<'_, PyAny>) -> PyResult<()> {
-            act(Act::Announce(Port::new(port), immutable(message)?))
+            send(Act::Announce, port, message)
         }
 
         /// Records the uid that this node takes for the leader's.
-        fn decide(&self, leader: u32) -> PyResult<()> {
-            act(Act::Decide(Uid::new(leader)))
+        fn decide(&self, leader: &Bound<'_, PyAny>) -> PyResult<()> {
+            act(Act::Decide(uid_of(leader)?))
         }
 
         /// Ends the node's part. Rounds go on until every node has halted.
@@ -159,7 +177,7 @@ context! {
     StandingContext {
         /// Sends a heartbeat or the answer to one, which count as control messages.
         fn send_control(&self, port: u32, message: Bound<'_, PyAny>) -> PyResult<()> {
-            act(Act::SendControl(Port::new(port), immutable(message)?))
+            send(Act::SendControl, port, message)
         }
 
         /// Has `timer` fire after `ticks` ticks. An equal timer is cancelled.

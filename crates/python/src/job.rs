@@ -30,6 +30,11 @@ impl Lab {
         self.0.clone().with_definition(description.define()?).map(Self).map_err(refusal)
     }
 
+    /// Whether `name` is that of an algorithm that comes with Ringleader.
+    fn is_built_in(&self, name: &str) -> bool {
+        self.0.is_built_in(name)
+    }
+
     /// The verdict of a result folder, as one word and as the command line tells it.
     fn open(&self, py: Python<'_>, folder: PathBuf) -> PyResult<(String, String)> {
         let open = || self.0.open(folder).map(|results| (results.verdict().to_string(), results.to_string()));

@@ -9,7 +9,7 @@ use clap::Args;
 use indicatif::HumanDuration;
 use itertools::Itertools;
 
-use super::console::{Session, Status, print_notes, say};
+use super::console::{Session, Status, print_notes, say, warn};
 use super::processes::Spread;
 use super::progress_bar::ProgressBar;
 use crate::base::error::{At, Result, refuse};
@@ -129,6 +129,11 @@ impl Run {
         if self.resume {
             let reused = plan.trials() - simulated;
             text += &format!("  Simulated {}, and reused {reused}.\n", counted(simulated, "trial"));
+            if reused > 0 && plan.cells.iter().any(|cell| !cell.variant.definition.is_built_in) {
+                warn(
+                    "note: only a few reused rows were checked against your algorithm; if you have edited it, raise its `revision`, or do not resume",
+                );
+            }
         }
         if corrected > 0 {
             text += &format!("  Corrected {} of an earlier release.\n", counted(corrected, "row"));

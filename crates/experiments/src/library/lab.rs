@@ -53,6 +53,15 @@ impl Lab {
         Ok(self)
     }
 
+    /// Whether `name` is that of an algorithm that comes with Ringleader.
+    #[doc(hidden)]
+    pub fn is_built_in(&self, name: &str) -> bool {
+        self.catalogue
+            .definitions()
+            .iter()
+            .any(|definition| definition.is_built_in && definition.name == name)
+    }
+
     /// Checks an experiment that was described in code: an [`ExperimentBuilder`], or one [`Sweep`].
     ///
     /// # Errors
