@@ -47,7 +47,9 @@ def test_a_networkx_graph_is_a_topology(tmp_path, monkeypatch):
 def test_bad_input_raises_the_command_lines_message(tmp_path):
     with pytest.raises(rl.Error) as raised:
         rl.sim(algorithm="chang-robert", n=3)
-    assert ringleader("sim", "chang-robert", "--n=3", folder=tmp_path).stderr == f"error: {raised.value}\n"
+    message, hint = ringleader("sim", "chang-robert", "--n=3", folder=tmp_path).stderr.splitlines()
+    assert message == f"error: {raised.value}"
+    assert hint.endswith("ringleader --load mine.py")
     with pytest.raises(rl.Error, match="--delay"):
         rl.sim(algorithm="lcr", n=3, dealy=3)
     with pytest.raises(rl.Error, match=r"^experiment: .*repetitions"):
