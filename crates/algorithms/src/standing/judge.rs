@@ -59,7 +59,8 @@ pub(super) struct Judge<'a> {
     winners_by_term: BTreeMap<u64, NodeId>,
     /// The winner of the latest election.
     pub latest_leader: Option<NodeId>,
-    latest_leader_has_crashed: bool,
+    /// Whether it has crashed since, or stepped down while it had no majority.
+    latest_leader_had_to_go: bool,
     /// The larger uid of two that have led in one term.
     pub rival_leader: Option<Uid>,
     /// As of the last [`review`](Self::review).
@@ -80,7 +81,7 @@ impl<'a> Judge<'a> {
             leaders: Vec::new(),
             winners_by_term: BTreeMap::new(),
             latest_leader: None,
-            latest_leader_has_crashed: false,
+            latest_leader_had_to_go: false,
             rival_leader: None,
             working_leader: None,
             has_had_a_working_leader: false,
@@ -98,9 +99,12 @@ impl<'a> Judge<'a> {
             |status: Option<Status>| status.filter(|status| status.leader() == Some(uid)).map(Status::term);
         let earlier_reign = reign(std::mem::replace(&mut self.statuses[node.index()], status));
         self.measures.terms = self.measures.terms.max(status.and_then(Status::term));
-        self.latest_leader_has_crashed |= status.is_none() && self.latest_leader == Some(node);
+        self.latest_leader_had_to_go |= status.is_none() && self.latest_leader == Some(node);
         if reign(status) == earlier_reign {
             return;
+        }
+        if earlier_reign.is_some() && self.latest_leader == Some(node) {
+            self.latest_leader_had_to_go |= !self.has_a_majority(node, blocked, |_| true);
         }
         self.leaders.retain(|&leader| leader != node);
         if let Some(term) = reign(status) {
@@ -115,11 +119,11 @@ impl<'a> Judge<'a> {
             self.measures.first_term = term;
         }
         self.measures.elections += 1;
-        let replaced = self.latest_leader.replace(winner).filter(|_| !self.latest_leader_has_crashed);
+        let replaced = self.latest_leader.replace(winner).filter(|_| !self.latest_leader_had_to_go);
         if replaced.is_some_and(|replaced| self.has_a_majority(replaced, blocked, |_| true)) {
             self.measures.needless_elections += 1;
         }
-        self.latest_leader_has_crashed = false;
+        self.latest_leader_had_to_go = false;
         let first_winner = term.map_or(winner, |term| *self.winners_by_term.entry(term).or_insert(winner));
         if first_winner != winner {
             self.rival_leader = Some(self.uids[winner.index()].max(self.uids[first_winner.index()]));

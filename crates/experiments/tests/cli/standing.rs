@@ -114,6 +114,13 @@ fn a_trial_ends_when_it_has_settled_or_has_waited_long_enough() {
 }
 
 #[test]
+fn an_election_is_needed_once_the_leader_has_stepped_down_for_lack_of_a_majority() {
+    let faults = "--faults '1000: partition(0,1), partition(2,3); 3000: heal' --duration 6000";
+    let row = Desk::new().json(&format!("sim raft-prevote-checkquorum -n 5 {faults}"));
+    assert_eq!([&row["elections"], &row["needless_elections"]], [2, 0]);
+}
+
+#[test]
 fn a_script_that_may_not_do_what_was_meant_gets_a_note() {
     let desk = Desk::new();
     let sim = |flags: &str| desk.ok(&format!("sim raft -n 3 --faults {flags}"));
