@@ -1,14 +1,27 @@
 //! Hirschberg and Sinclair (1980): probe twice as far each phase, for as long as both probes return.
 
+use std::fmt;
+
 use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 
 use crate::ring::{self, Message};
 use crate::{Algorithm, Assumption, Decision, Formula, Measure, Number};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Token {
     Probe { uid: Uid, hops_left: u32 },
     Reply { uid: Uid },
+}
+
+impl fmt::Debug for Message<Token> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Token(Token::Probe { uid, hops_left: 0 }) => write!(f, "probe {uid}"),
+            Self::Token(Token::Probe { uid, hops_left }) => write!(f, "probe {uid} ({hops_left} to go)"),
+            Self::Token(Token::Reply { uid }) => write!(f, "reply {uid}"),
+            Self::Elected(leader) => Message::<Uid>::Elected(leader).fmt(f),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -74,7 +87,10 @@ impl Process for HirschbergSinclair {
     }
 
     fn describe(&self) -> Option<String> {
-        Some(format!("phase {}, {} back", self.phases, self.returned))
+        Some(match self.phases.checked_sub(1) {
+            Some(phase) => format!("phase {phase}, {} back", self.returned),
+            None => "asleep".to_owned(),
+        })
     }
 
     fn carried_uid(message: &Self::Message) -> Option<Uid> {

@@ -4,16 +4,23 @@
 //! only if the attacker is stronger. The owner then stops being a candidate.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 
 use crate::{Algorithm, Assumption, Decision, Formula, Measure, Number, Promise};
 
 /// The candidate with more nodes is stronger, and of equals the one with the larger uid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Strength {
     nodes: u32,
     uid: Uid,
+}
+
+impl fmt::Debug for Strength {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "uid {} holds {}", self.uid, self.nodes)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,6 +3,7 @@
 //! No rule reads a uid. The winner uses its own only to name itself in the announcement.
 
 use std::cmp::Ordering;
+use std::fmt;
 
 use ringleader_sim_core::{Context, Port, Process, Uid, Widths};
 
@@ -12,13 +13,20 @@ use crate::{Algorithm, Assumption, Combine, Decision, Formula, Grant, Measure, P
 /// The mean takes time n·(n + K) to compute.
 const MEAN_LIMIT: u64 = 1 << 23;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Token {
     round: u32,
     draw: u32,
     hops: u32,
     /// Whether it has met no other node with the same draw.
     unique: bool,
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tie = if self.unique { "" } else { ", tied" };
+        write!(f, "{} (round {}, hop {}{tie})", self.draw, self.round, self.hops)
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
