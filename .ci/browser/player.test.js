@@ -84,6 +84,32 @@ test("Raft shows its terms, timers and cut links", async (context) => {
   assert.ok((await page.locator(".timer:not([stroke-dasharray='0 1'])").count()) >= 3);
 });
 
+test("no message's label covers the words beside a node", async (context) => {
+  for (const election of ["hirschberg-sinclair -n 8", "bully -n 5"]) {
+    const { page } = await open(context, `ringleader sim ${election}`);
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    for (let step = 1; step <= 30; step++) {
+      await page.keyboard.press("ArrowRight");
+      const covered = await page.evaluate(() => {
+        const texts = (selector) => [...document.querySelectorAll(selector)].filter((text) => text.textContent);
+        const meet = (one, other) => {
+          const [a, b] = [one, other].map((text) => text.getBoundingClientRect());
+          return a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 0.7 * a.height;
+        };
+        const isCovered = (words) => texts("#messages text").some((label) => meet(label, words));
+        return texts("#nodes text.halo").filter(isCovered).map((words) => words.textContent);
+      });
+      assert.deepEqual(covered, [], `${election}, step ${step}`);
+    }
+  }
+});
+
+test("Hirschberg and Sinclair's phases count from 0, as its rules do", async (context) => {
+  const { page } = await open(context, "ringleader sim hirschberg-sinclair -n 8");
+  await page.keyboard.press("ArrowRight");
+  assert.match(await page.textContent("#nodes"), /phase 0, 0 back/);
+});
+
 test("names from a file stay text", async (context) => {
   const name = "</script><img src=x onerror=alert(1)>";
   const nodes = [name, "b", "c"].map((label, id) => ({ id, label, x: id, y: id % 2 }));

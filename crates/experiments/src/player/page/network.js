@@ -6,6 +6,13 @@ const ROLE_SIGNS = { idle: "", active: "", candidate: "?", follower: "✓", lead
 const MOST_LABELLED = 24;
 const MOST_DRAWN = 400;
 
+/** @typedef {{left: number, right: number, y: number}} Box The room that a line of text takes. */
+/**
+ * Where the words beside the nodes are, so that the messages' labels can keep clear of them.
+ * @type {Map<SVGElement, Box>}
+ */
+const nodeWords = new Map();
+
 /**
  * Draws the network. Returns the function that shows a step.
  * @param {(step: number) => void} goTo
@@ -79,6 +86,19 @@ function placed({ x, y, angle }, size) {
 }
 
 /**
+ * The box of a text that stands at a point, and runs from it towards `dx`.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} dx
+ * @returns {Box}
+ */
+function boxOf(x, y, width, dx) {
+  const left = x - (Math.abs(dx) < 0.3 ? width / 2 : dx > 0 ? 0 : width);
+  return { left, right: left + width, y };
+}
+
+/**
  * Draws a node. Returns the function that shows a step.
  * @param {Station} node
  * @param {number} place
@@ -100,11 +120,12 @@ function setUpNode(node, place, onClick) {
   const size = isRoomy ? Math.max(20, Math.min(30, 0.62 * radius)) : Math.max(17, 0.7 * radius);
   const angle = awayFromLinks(place);
   const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
+  const textX = dx * (1.5 * radius + (isRoomy ? 0 : 0.2 * size));
   const line = (/** @type {number} */ number, /** @type {string} */ style) => {
     const middle = isRoomy ? 1.1 * size * (1.2 * dy + number - 1) : 0;
     return write(group, "", {
       class: `halo ${style}`,
-      x: dx * (1.5 * radius + (isRoomy ? 0 : 0.2 * size)),
+      x: textX,
       y: dy * (1.5 * radius + 0.2 * size) + middle,
       "font-size": size,
       "text-anchor": Math.abs(dx) < 0.3 || !isRoomy ? "middle" : dx > 0 ? "start" : "end",
@@ -116,7 +137,9 @@ function setUpNode(node, place, onClick) {
   const fit = (/** @type {SVGElement} */ text, /** @type {string} */ words) => {
     const fitting = Math.max(0.7 * size, Math.min(size, room / (0.58 * words.length)));
     text.setAttribute("font-size", String(fitting));
-    text.textContent = shorten(words, Math.round(room / (0.58 * fitting)));
+    const shown = shorten(words, Math.round(room / (0.58 * fitting)));
+    text.textContent = shown;
+    if (isRoomy) nodeWords.set(text, boxOf(x + textX, y + Number(text.getAttribute("y")), 0.62 * fitting * shown.length, dx));
   };
   if (isRoomy) fit(nameLine, node.name || name);
 
@@ -221,8 +244,9 @@ function sharesOfTheWay(messages, tick) {
  * @param {number} size
  */
 function labelsThatFit(messages, points, size) {
-  /** @type {{left: number, right: number, y: number}[]} */
+  /** @type {Box[]} */
   const boxes = [];
+  const taken = [...nodeWords.values()].filter((box) => box.left < box.right);
   const labels = messages.map(() => "");
   for (let i = messages.length - 1; i >= 0 && boxes.length < MOST_LABELLED; i--) {
     const { label, uid, dueTick } = messages[i];
@@ -231,17 +255,15 @@ function labelsThatFit(messages, points, size) {
     const lost = dueTick === null ? "✕ " : "";
     const whole = shorten(label.replace(/^(the|an?) | in epoch 0$/g, ""), 26);
     for (const words of [isRoomy ? lost + whole : "", lost + (uid ?? "")].filter(Boolean)) {
-      const width = 0.62 * size * words.length;
-      const left = x + dx * 0.8 * size - (Math.abs(dx) < 0.3 ? width / 2 : dx > 0 ? 0 : width);
-      const box = { left, right: left + width, y: y + dy * 1.15 * size };
-      const meets = (/** @type {typeof box} */ other) =>
+      const box = boxOf(x + dx * 0.8 * size, y + dy * 1.15 * size, 0.62 * size * words.length, dx);
+      const meets = (/** @type {Box} */ other) =>
         other.left < box.right && box.left < other.right && Math.abs(other.y - box.y) < size;
       const covers = (/** @type {Point} */ node) =>
         node.x + 0.6 * radius > box.left && node.x - 0.6 * radius < box.right && Math.abs(node.y - box.y) < radius;
       const hides = (/** @type {Point} */ other, /** @type {number} */ j) =>
         j !== i && box.left < other.x && other.x < box.right && Math.abs(other.y - box.y) < 0.7 * size;
       const isInside = box.left >= 0 && box.right <= 1200;
-      if (isInside && !boxes.some(meets) && !places.some(covers) && !points.some(hides)) {
+      if (isInside && !boxes.some(meets) && !taken.some(meets) && !places.some(covers) && !points.some(hides)) {
         boxes.push(box);
         labels[i] = words;
         break;
