@@ -50,7 +50,9 @@ pub use analyst::Analyst;
 pub use cell::CellResult;
 pub use chart_data::{ChartData, YValue};
 pub use check::{Check, CheckKind, Verdict};
-pub use comparisons::{COMPARISONS, Comparison, DOWNTIME, Duel, Standings, comparisons_table, standings};
+pub use comparisons::{
+    COMPARISONS, Comparison, DOWNTIME, Duel, Standings, comparisons_table, ranked_measure, standings,
+};
 pub use enumeration::CostDistribution;
 pub use findings::Findings;
 pub use outcomes::FailedTrial;

@@ -112,24 +112,27 @@ fn headline(plan: &Plan, standings: &Standings) -> String {
     let comparison = &duel.at_largest;
 
     let mut text = String::new();
-    if let (best, Some(_)) = standings.ranking[0]
+    if let (best, lowest @ Some(_)) = standings.ranking[0]
         && standings.ranking.len() > 2
     {
-        text += &format!(
-            "Of {} algorithms, {} has the lowest mean{}. ",
-            standings.ranking.len(),
-            algorithm(plan, best),
-            if standings.measure == DOWNTIME { " downtime" } else { "" }
-        );
+        let who = match standings.ranking.iter().filter(|&&(_, mean)| mean == lowest).count() {
+            1 => format!("{} has", algorithm(plan, best)),
+            tied => format!("{tied} share"),
+        };
+        let measure = if standings.measure == DOWNTIME { " downtime" } else { "" };
+        text += &format!("Of {} algorithms, {who} the lowest mean{measure}. ", standings.ranking.len());
     }
     text += &outcome(plan, standings, duel);
     for exception in exceptions(plan, standings, duel) {
         text += &format!(" {exception}.");
     }
+    if standings.measure != DOWNTIME && comparison.pairs() > 0 {
+        text += " This counts all messages, announcements too.";
+    }
     if comparison.left_out > 0 && comparison.pairs() > 0 {
         let all_pairs = counted(comparison.pairs() + comparison.left_out, "pair");
         text +=
-            &format!(" This leaves out {} of {all_pairs}, in which an election failed.", comparison.left_out);
+            &format!(" It leaves out {} of {all_pairs}, in which an election failed.", comparison.left_out);
     }
     text
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{CellResult, DOWNTIME, Estimate, TAILS};
+use crate::analysis::{self, CellResult, DOWNTIME, Estimate, TAILS};
 use crate::base::number::{field, significant};
 use crate::config::Key;
 use crate::plan::{Cell, LEAST_MESSAGES, MOST_MESSAGES, OUTAGE_TIME, Plan};
@@ -101,6 +101,10 @@ pub fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
         Some(significant((high - low) / 2.0, 3))
     }));
     columns.push(column(THEORY, &|result| Some(field(result.theory[plan.columns.position(COST)?]))));
+    // Algorithms are ranked by all their messages, so a table beside a ranking has those too.
+    if plan.lineups.iter().any(|lineup| analysis::ranked_measure(plan, lineup) != DOWNTIME) {
+        columns.push(Column { name: "all messages".to_owned(), ..means("messages") });
+    }
     columns.extend([LEAST_MESSAGES, MOST_MESSAGES, "time"].map(means));
     if plan.cells.iter().any(Cell::may_overlap_crashes) {
         columns.push(means(OUTAGE_TIME));

@@ -86,6 +86,18 @@ fn exact_counts_give_exact_figures_and_the_n_from_which_a_lead_is_unbroken() {
 }
 
 #[test]
+fn the_ranking_says_what_it_counts_and_names_no_winner_of_a_tie() {
+    // On descending uids Chang–Roberts sends n(n+1)/2 election messages, and n announcements.
+    let desk = Desk::with(
+        "repetitions = 1\n[sweep]\nalgorithm = ['chang-roberts', 'le-lann']\nn = 16\nuids = 'descending'",
+    );
+    desk.says(0, "run e.toml --no-plots", &["announcements too", "all messages", " 136 ", " 152 "]);
+    let desk =
+        Desk::with("repetitions = 2\n[sweep]\nalgorithm = ['raft', 'raft-prevote', 'raft-etcd']\nn = 1");
+    desk.says(0, "run e.toml --no-plots", &["Of 3 algorithms, 3 share the lowest mean downtime"]);
+}
+
+#[test]
 fn one_random_trial_has_no_interval_and_no_winner() {
     for random in ["'chang-roberts']", "'itai-rodeh(4)']\nuids = 'ascending'"] {
         let desk = Desk::with(&format!("repetitions = 1\n[sweep]\nn = 32\nalgorithm = ['le-lann', {random}"));

@@ -34,7 +34,7 @@ const ROUNDS: &str = "rounds";
 const MEASURES: [&str; 5] = [MESSAGES, "election_messages", "time", ROUNDS, DOWNTIME];
 
 /// The measure by which the algorithms of a lineup are ranked.
-fn ranked_measure(plan: &Plan, lineup: &Lineup) -> &'static str {
+pub fn ranked_measure(plan: &Plan, lineup: &Lineup) -> &'static str {
     let all_are_standing = lineup.cells.iter().all(|&cell| plan.cells[cell].setting.standing.is_some());
     if all_are_standing { DOWNTIME } else { MESSAGES }
 }
