@@ -72,7 +72,8 @@ impl Figure {
 
         let [x_scale, y_scale] = plot.scales;
         let x_axis = if is_categorical {
-            Axis::of_names(&names.iter().map(|name| shortened(name, LONGEST_NAME)).collect_vec())
+            let written = names.iter().map(|&name| shortened(&chart.legend.categories[name], LONGEST_NAME));
+            Axis::of_names(&written.collect_vec())
         } else {
             horizontal_axis(&curves, &left_out, x_scale, is_line).within(plot.ranges[0], x_scale)
         };

@@ -37,15 +37,13 @@ impl ChartPlan {
     }
 
     /// The words in it that users may have written.
-    fn words<'a>(&'a self, cells: &'a [Cell]) -> Vec<&'a str> {
+    fn words(&self) -> Vec<&str> {
         let legend = self.legend.curves.iter().chain(&self.legend.formulas).chain(&self.legend.theories);
         let labels = self.plot.labels.iter().flatten().chain(&self.plot.heatmap.z_labels);
         let sides = self.squares.iter().flat_map(|squares| &squares.values).flatten();
         let mut words = vec![self.heading()];
-        words.extend(legend.chain(labels).chain(sides).map(String::as_str));
-        if let Some(key) = self.category {
-            words.extend(self.series.iter().flat_map(|(_, shown)| shown).map(|&cell| cells[cell].value(key)));
-        }
+        let categories = self.legend.categories.values().sorted();
+        words.extend(legend.chain(labels).chain(sides).chain(categories).map(String::as_str));
         words
     }
 }
@@ -84,6 +82,8 @@ pub(super) fn plan(
                 (vec![(String::new(), cells)], Some(squares(experiment, &plot, &shown)?))
             }
         };
+        let names_along_x = category.iter().flat_map(|&key| shown.iter().map(move |cell| cell.value(key)));
+        let categories = names_along_x.unique().map(str::to_owned).collect();
         charts.push(ChartPlan {
             name: unused_name(&plot, &mut taken_names),
             title: plot
@@ -91,14 +91,14 @@ pub(super) fn plan(
                 .clone()
                 .filter(|title| !title.is_empty())
                 .unwrap_or_else(|| experiment.title.clone()),
-            legend: LegendPlan::new(&plot, &series)?,
+            legend: LegendPlan::new(&plot, &series, categories)?,
             series,
             squares,
             category,
             plot,
         });
     }
-    caveats.extend(missing_letters(&charts, cells));
+    caveats.extend(missing_letters(&charts));
     Ok(charts)
 }
 
@@ -115,9 +115,9 @@ fn too_few_trials(plot: &Plot, cells: &[&Cell]) -> Option<String> {
 }
 
 /// A note that names the characters which the charts need and their font lacks.
-fn missing_letters(charts: &[ChartPlan], cells: &[Cell]) -> Option<String> {
+fn missing_letters(charts: &[ChartPlan]) -> Option<String> {
     let font = ttf_parser::Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is sound");
-    let letters = charts.iter().flat_map(|chart| chart.words(cells)).flat_map(str::chars).unique();
+    let letters = charts.iter().flat_map(ChartPlan::words).flat_map(str::chars).unique();
     let missing =
         letters.filter(|&letter| !letter.is_control() && font.glyph_index(letter).is_none()).join(" ");
     if missing.is_empty() {

@@ -1,5 +1,7 @@
 //! The names in a chart's legend: those that are made up, and those that the user wants instead.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::columns::FAILED;
@@ -18,10 +20,12 @@ pub struct LegendPlan {
     pub formulas: Option<String>,
     /// For each of the plot's own curves of theory.
     pub theories: Vec<String>,
+    /// What is written for each of the names along x, if x has names.
+    pub categories: HashMap<String, String>,
 }
 
 impl LegendPlan {
-    pub(super) fn new(plot: &Plot, series: &[(String, Vec<usize>)]) -> Result<Self> {
+    pub(super) fn new(plot: &Plot, series: &[(String, Vec<usize>)], categories: Vec<String>) -> Result<Self> {
         let y_labels = if plot.kind == PlotKind::Line && plot.quantities.len() > 1 {
             plot.quantities.iter().map(quantity_label).collect()
         } else {
@@ -39,15 +43,18 @@ impl LegendPlan {
         if plot.theory.uses_formulas {
             names.push(FORMULAS.into());
         }
+        let legend_count = names.len();
+        names.extend(categories.clone());
 
         let mut names = renamed(names, curve_count, plot.legend_names.as_ref())?;
+        let categories = categories.into_iter().zip(names.split_off(legend_count)).collect();
         let formulas = names.pop_if(|_| plot.theory.uses_formulas).filter(|name| name != FORMULAS);
         let theories = names.split_off(curve_count);
-        Ok(Self { curves: names, formulas, theories })
+        Ok(Self { curves: names, formulas, theories, categories })
     }
 }
 
-/// A list must name each of the first `curve_count`, and may go on to the theories.
+/// A list must name each of the first `curve_count`, and may go on to the theories and the names along x.
 fn renamed(made_up: Vec<String>, curve_count: usize, wanted: Option<&LegendNames>) -> Result<Vec<String>> {
     let listed = || shortened(&made_up.iter().map(|name| format!("\"{name}\"")).join(", "), 2000);
     let mut names = made_up.clone();
@@ -63,7 +70,7 @@ fn renamed(made_up: Vec<String>, curve_count: usize, wanted: Option<&LegendNames
         Some(LegendNames::Renamed(renamings)) => {
             for renaming in renamings {
                 if !made_up.contains(&renaming.made_up) {
-                    refuse!("{}: the legend has no such name; it has {}", renaming.place, listed());
+                    refuse!("{}: the chart has no such name; it has {}", renaming.place, listed());
                 }
                 for index in made_up.iter().positions(|name| *name == renaming.made_up) {
                     names[index].clone_from(&renaming.wanted);

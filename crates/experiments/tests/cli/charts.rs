@@ -167,6 +167,8 @@ fn the_legend_names_every_theory_and_takes_the_users_names() {
     let plot =
         "theory = { square = 'n^2', linear = 'n' }\nlabels = { le-lann = 'Le Lann' }\ny_range = [0, 50]";
     assert_shows(&chart_of(sweep, plot), &["square", "linear", "Le Lann", "chang-roberts", "50"]);
+    let plot = "x = 'algorithm'\nlabels = { le-lann = 'Le Lann' }";
+    assert_shows(&chart_of(sweep, plot), &["Le Lann", "chang-roberts"]);
 }
 
 #[test]
