@@ -3,7 +3,7 @@
 use ringleader_algorithms::Status;
 use ringleader_algorithms::internal::Outcome;
 use ringleader_sim_core::internal::Spelled;
-use ringleader_sim_core::{NodeId, Tick, Traffic, Uid, spell_words};
+use ringleader_sim_core::{NodeId, Port, Tick, Traffic, Uid, spell_words};
 
 /// What a node does in a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +113,8 @@ pub struct Step {
     pub kind: StepKind,
     /// Only a step about a message has one.
     pub peer: Option<Peer>,
+    /// The port on which a message arrives, where two links lead from its sender.
+    pub port: Option<Port>,
     /// When a message that is sent will arrive. `None` if the link loses it.
     pub arrival: Option<Tick>,
     /// The uid in the message, if it has one.
@@ -145,12 +147,17 @@ impl Step {
     pub fn action(&self) -> String {
         let detail = &self.detail;
         let peer = self.peer.map_or(self.node, |peer| peer.node);
+        let port = match self.port {
+            Some(Port::NEXT) => " on port NEXT",
+            Some(_) => " on port PREVIOUS",
+            None => "",
+        };
         match self.kind {
             StepKind::Start => "is asked to start".to_owned(),
             StepKind::Send => format!("sends {detail} to node {peer}"),
             StepKind::Lose => format!("sends {detail} to node {peer}, and the link loses it"),
-            StepKind::Receive => format!("receives {detail} from node {peer}"),
-            StepKind::Swallow => format!("receives {detail} from node {peer}, and swallows it"),
+            StepKind::Receive => format!("receives {detail} from node {peer}{port}"),
+            StepKind::Swallow => format!("receives {detail} from node {peer}{port}, and swallows it"),
             StepKind::Discard => format!("is down, so {detail} from node {peer} is lost"),
             StepKind::Timer if detail == "()" => "has its timer fire".to_owned(),
             StepKind::Timer => format!("has its timer {detail} fire"),

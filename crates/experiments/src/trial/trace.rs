@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use ringleader_algorithms::Decision;
 use ringleader_algorithms::internal::{Arrangement, Belief, Instance, News, TrialNotes, TrialResult};
 use ringleader_sim_core::internal::abort;
-use ringleader_sim_core::{Abort, Event, Happening, NodeId, Observer, Payload, Tick, Traffic, Uid};
+use ringleader_sim_core::{Abort, Event, Happening, NodeId, Observer, Payload, Port, Tick, Traffic, Uid};
 
 use super::news;
 use super::step::{Peer, Step, StepKind};
@@ -63,6 +63,8 @@ pub fn narrate(
         uids: instance.uids(),
         starts: instance.starts().map(|starts| starts.iter().copied().collect()),
         in_rounds,
+        has_double_links: instance.uids().len() == 2
+            && instance.network().hop(NodeId::new(0), Port::PREVIOUS).is_some(),
         is_standing: cell.setting.standing.is_some(),
         heartbeats,
         tells_inner_steps,
@@ -85,6 +87,8 @@ struct Narrator<'a, 'l> {
     /// When each initiator is due to start, if the instance lists that.
     starts: Option<HashSet<(Tick, NodeId)>>,
     in_rounds: bool,
+    /// Whether it is a two-way ring of two, where the sender does not tell which link a message took.
+    has_double_links: bool,
     is_standing: bool,
     heartbeats: Heartbeats,
     tells_inner_steps: bool,
@@ -156,9 +160,11 @@ impl Narrator<'_, '_> {
                 }
                 Step { peer: Some(receiver), arrival: *arrival, ..message_step(kind, payload) }
             }
-            Happening::Receive { payload, .. } => {
-                Step { peer: self.take_sender(tick, node), ..message_step(StepKind::Receive, payload) }
-            }
+            Happening::Receive { port, payload, .. } => Step {
+                peer: self.take_sender(tick, node),
+                port: self.has_double_links.then_some(*port),
+                ..message_step(StepKind::Receive, payload)
+            },
             Happening::Discard(payload) => {
                 Step { peer: self.take_sender(tick, node), ..message_step(StepKind::Discard, payload) }
             }
@@ -191,6 +197,7 @@ impl Narrator<'_, '_> {
             uid,
             kind,
             peer: None,
+            port: None,
             arrival: None,
             carried_uid: None,
             detail,

@@ -96,6 +96,15 @@ fn random_uids_and_initiators_range_over_all_arrangements() {
 }
 
 #[test]
+fn the_port_is_told_only_where_two_links_join_the_same_nodes() {
+    let desk = Desk::new();
+    desk.says(0, "sim franklin -n 2 --events", &["from node 1 on port NEXT", "from node 1 on port PREVIOUS"]);
+    for election in ["franklin -n 3", "chang-roberts -n 2", "bully -n 2", "floodmax -n 2 --topology path"] {
+        assert!(!desk.ok(&format!("sim {election} --events")).contains("on port"), "{election}");
+    }
+}
+
+#[test]
 fn a_failure_is_shrunk_and_told() {
     let desk = Desk::new();
     let found = desk.json("explore --algorithm le-lann --n 5 --order any");
