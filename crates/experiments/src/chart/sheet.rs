@@ -361,8 +361,9 @@ impl<'a> Sheet<'a> {
     fn legend(&self, room: f64) -> Legend {
         let steps = &self.scene.steps;
         let mut arrows = Vec::new();
+        let has_uids = steps.iter().any(|step| step.carried_uid.is_some());
         for (traffic, label, ink) in [
-            (Traffic::Work, "message, with its uid", MUTED),
+            (Traffic::Work, if has_uids { "message, with its uid" } else { "message" }, MUTED),
             (Traffic::Announcement, "announcement", MUTED),
             (Traffic::Control, "control message", FAINT),
         ] {
