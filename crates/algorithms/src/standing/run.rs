@@ -17,7 +17,7 @@ use crate::setting::{Action, Standing};
 const BLOCK: usize = 32;
 
 /// All that a node can touch.
-pub(super) struct Surroundings<'a, 'o, P: StandingProcess> {
+pub(super) struct Surroundings<'a, 'o, P: StandingProcess, const WATCHED: bool> {
     pub cluster: &'a mut Cluster<P::Message, P::Timer>,
     network: &'a Network,
     standing: &'a Standing,
@@ -33,17 +33,17 @@ fn payload<P: StandingProcess>(message: &P::Message) -> Payload<'_> {
     Payload::new(message, P::carried_uid(message))
 }
 
-impl<P: StandingProcess> Surroundings<'_, '_, P> {
+impl<P: StandingProcess, const WATCHED: bool> Surroundings<'_, '_, P, WATCHED> {
     #[inline(always)]
     fn show<'e>(&mut self, happening: impl FnOnce() -> Happening<'e, News>) {
-        if let Some(observer) = &mut self.observer {
+        if WATCHED && let Some(observer) = &mut self.observer {
             observer.observe(&Event::new(self.cluster.now(), self.node, happening()));
         }
     }
 
     #[inline(always)]
     fn tell(&mut self, news: impl FnOnce() -> News) {
-        if self.observer.is_some() {
+        if WATCHED {
             let news = news();
             self.show(|| Happening::Decide(&news));
         }
@@ -53,7 +53,7 @@ impl<P: StandingProcess> Surroundings<'_, '_, P> {
     fn post(&mut self, port: Port, message: P::Message, traffic: Traffic) {
         let now = self.cluster.now();
         self.cluster.send(self.network, (self.node, port), message, traffic, |message, to, arrival| {
-            if let Some(observer) = &mut self.observer {
+            if WATCHED && let Some(observer) = &mut self.observer {
                 let bits = self.widths.and_then(|widths| P::bits(message, widths));
                 let happening = Happening::send(to, arrival, traffic, payload::<P>(message), bits);
                 observer.observe(&Event::new(now, self.node, happening));
@@ -62,9 +62,9 @@ impl<P: StandingProcess> Surroundings<'_, '_, P> {
     }
 }
 
-impl<P: StandingProcess> Sealed for Surroundings<'_, '_, P> {}
+impl<P: StandingProcess, const WATCHED: bool> Sealed for Surroundings<'_, '_, P, WATCHED> {}
 
-impl<P: StandingProcess> StandingContext<P> for Surroundings<'_, '_, P> {
+impl<P: StandingProcess, const WATCHED: bool> StandingContext<P> for Surroundings<'_, '_, P, WATCHED> {
     #[inline(never)]
     fn send(&mut self, port: Port, message: P::Message) {
         self.post(port, message, Traffic::Work);
@@ -120,9 +120,9 @@ impl<P: StandingProcess> StandingContext<P> for Surroundings<'_, '_, P> {
     }
 }
 
-/// A trial under way.
-pub(super) struct Run<'a, 'o, 'j, P: StandingProcess> {
-    around: Surroundings<'a, 'o, P>,
+/// A trial under way. `WATCHED` says whether it has an observer, so that one without pays nothing for it.
+pub(super) struct Run<'a, 'o, 'j, P: StandingProcess, const WATCHED: bool> {
+    around: Surroundings<'a, 'o, P, WATCHED>,
     make: &'a dyn Fn(NodeId) -> P,
     /// By node. A dead node's is kept only for what it has stored.
     processes: &'a mut Vec<P>,
@@ -139,7 +139,7 @@ pub(super) struct Run<'a, 'o, 'j, P: StandingProcess> {
     has_changed: bool,
 }
 
-impl<'a, 'o, 'j, P: StandingProcess> Run<'a, 'o, 'j, P> {
+impl<'a, 'o, 'j, P: StandingProcess, const WATCHED: bool> Run<'a, 'o, 'j, P, WATCHED> {
     pub fn new(
         instance: &'a Instance<'_>,
         cluster: &'a mut Cluster<P::Message, P::Timer>,
@@ -229,7 +229,7 @@ impl<'a, 'o, 'j, P: StandingProcess> Run<'a, 'o, 'j, P> {
     #[inline(always)]
     fn ask_for_status(&mut self, node: NodeId) {
         let process = &self.processes[node.index()];
-        if let Some(observer) = &mut self.around.observer {
+        if WATCHED && let Some(observer) = &mut self.around.observer {
             show_state(*observer, self.around.cluster.now(), node, &|| process.describe());
         }
         let status = process.status();
@@ -312,7 +312,7 @@ impl<'a, 'o, 'j, P: StandingProcess> Run<'a, 'o, 'j, P> {
             if let Some(is_blocked) = link_after(&action, from, to) {
                 self.around.cluster.set_blocked(link, is_blocked);
             }
-            if self.around.observer.is_some() && self.around.cluster.blocked_links()[link] {
+            if WATCHED && self.around.cluster.blocked_links()[link] {
                 blocked.push((from, to));
             }
         }

@@ -35,9 +35,9 @@ impl<P: StandingProcess> Runner for StandingRunner<P> {
         let mut judge = Judge::new(&instance.network, &instance.uids);
         let mut tracer = tracer;
         processes.clear();
-        cluster.run(&scenario, |cluster| {
-            let observer = tracer.as_deref_mut().map(|tracer| tracer as _);
-            Run::new(instance, cluster, &make, processes, &mut judge, observer).run();
+        cluster.run(&scenario, |cluster| match tracer.as_deref_mut().map(|tracer| tracer as _) {
+            None => Run::<P, false>::new(instance, cluster, &make, processes, &mut judge, None).run(),
+            observer => Run::<P, true>::new(instance, cluster, &make, processes, &mut judge, observer).run(),
         });
 
         let totals = &cluster.totals;
