@@ -215,13 +215,14 @@ fn describe_crashes(plan: &Plan, cell: &Cell, trial: &TrialResult, notes: &Trial
         let ending = match (failover.time_without_leader, failover.new_leader, split) {
             (Some(ticks), _, Some(Split { leaders, .. })) => {
                 format!(
-                    "{ticks} ticks later the survivors were in {} parts, led by {}",
+                    "{} later the survivors were in {} parts, led by {}",
+                    counted(ticks, "tick"),
                     leaders.len(),
                     listed(leaders)
                 )
             }
             (Some(ticks), Some(leader), None) => {
-                format!("{ticks} ticks later the survivors agreed on {leader}")
+                format!("{} later the survivors agreed on {leader}", counted(ticks, "tick"))
             }
             _ => "the survivors never agreed".to_owned(),
         };
