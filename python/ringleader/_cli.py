@@ -2,13 +2,17 @@
 
 import argparse
 import importlib.util
+import math
 import os
 import re
 import shlex
+import signal
 import sys
+import time
 import traceback
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import FrameType
 
 from ._job import Console, execute
 from ._native import Error
@@ -16,6 +20,8 @@ from ._native import Error
 REFUSED = 2
 INTERRUPTED = 130
 MAY_LACK_A_FILE = re.compile(r"algorithm.*unknown name|\.py\b")
+ONE_PRESS_SECONDS = 1.0
+"""Interrupts that come this close together count as one. `timeout`, for example, sends each twice."""
 
 
 def main() -> int:
@@ -26,6 +32,7 @@ def main() -> int:
     own = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     known, arguments = parser.parse_known_args(sys.argv[1:own])
     console = Console(output=_write, note=lambda text: print(text, file=sys.stderr))
+    _count_a_burst_of_interrupts_as_one()
     try:
         for file in known.load:
             _load(file)
@@ -42,6 +49,21 @@ def main() -> int:
     except Exception:  # noqa: BLE001 - it is the user's, from a loaded file or a formula
         traceback.print_exc()
     return REFUSED
+
+
+def _count_a_burst_of_interrupts_as_one() -> None:
+    """Keeps the later signals of a burst from cutting short what a stopped command saves and says."""
+    last_press = -math.inf
+
+    def interrupt(_number: int, _frame: FrameType | None) -> None:
+        nonlocal last_press
+        if time.monotonic() - last_press > ONE_PRESS_SECONDS:
+            last_press = time.monotonic()
+            raise KeyboardInterrupt
+
+    # A job in the background inherits a SIGINT that is ignored, and must go on ignoring it.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
 
 
 def _load(file: Path) -> None:

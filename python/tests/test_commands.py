@@ -125,6 +125,24 @@ def test_ctrl_c_ends_a_handler_that_hangs_and_keeps_the_finished_trials(tmp_path
     assert (tmp_path / "results/e/runs.csv").read_text().count(",elected,") == 20
 
 
+def test_a_burst_of_interrupts_stops_an_exploration_cleanly():
+    # If the tests run in the background, the command would inherit a SIGINT that is ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    explore = (
+        "explore echo-extinction --topology complete -n 9 --uids descending --order any --delay constant(2)"
+    )
+    process = subprocess.Popen(
+        [sys.executable, "-m", "ringleader", *explore.split()],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    assert "delays play no part" in process.stderr.readline()
+    subprocess.run(["sh", "-c", f"kill -INT {process.pid}; " * 20], check=True)
+    output, errors = process.communicate()
+    assert "Nothing is proved" in output and "Traceback" not in errors
+
+
 def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)

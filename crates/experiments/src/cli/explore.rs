@@ -1,21 +1,19 @@
 //! `explore`: every schedule of a small election.
 
-use std::sync::Arc;
-
 use bytesize::ByteSize;
 use clap::Args;
 use ringleader_algorithms::internal::{Extremes, Outcome};
 use ringleader_sim_core::internal::{Obstacle, StopSignal};
 use serde_json::json;
-use signal_hook::consts::SIGINT;
 
 use super::console::{Session, Status, warn};
 use super::flags::Flags;
 use super::host::Host;
 use super::inquiry::Inquiry;
+use super::interrupt::until_ctrl_c;
 use super::progress_bar::ProgressBar;
 use super::watch::WatchFlags;
-use crate::base::error::{At, Result};
+use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::text::counted;
 use crate::config::{Key, Mode};
@@ -49,10 +47,10 @@ impl Explore {
         self.watch.check()?;
         let plan = self.flags.plan(Mode::Explore(None), session)?;
         let (cell, seed) = (&plan.cells[0], self.flags.seed.0);
-        if cell.value(Key::Delay) != Key::Delay.default() {
-            warn("note: delays play no part in a schedule");
-        }
-        let survey = self.survey(cell, session)?;
+        let survey = match Host::current() {
+            Some(_) => self.survey(cell, &session.stop)?,
+            None => until_ctrl_c(|stop| self.survey(cell, stop))?,
+        };
         let row = Worker::new(cell).row_of_survey(seed, survey.clone())?;
         let inquiry = Inquiry::new(&self.flags, session, &plan, row);
         let outcome = inquiry.row.trial.outcome;
@@ -105,25 +103,14 @@ impl Explore {
         inquiry.print_text(text)
     }
 
-    /// Explores with a display of its progress, until it ends or the user presses Ctrl-C.
-    fn survey(&self, cell: &Cell, session: &Session) -> Result<Survey> {
+    /// Explores with a display of its progress, until it ends or `stop` is raised.
+    fn survey(&self, cell: &Cell, stop: &StopSignal) -> Result<Survey> {
+        if cell.value(Key::Delay) != Key::Delay.default() {
+            warn("note: delays play no part in a schedule");
+        }
         let bytes = self.memory.map_or_else(Memory::free, |memory| memory.0);
         let counter = ProgressBar::counter("states");
-        let stop = StopSignal::default();
-        let until = |stop| {
-            Election::of(cell, self.flags.seed.0, stop)
-                .survey(self.states, bytes, &|states| counter.show(states))
-        };
-        if Host::current().is_some() {
-            return until(&session.stop);
-        }
-        // A second Ctrl-C ends the program at once, with the usual status.
-        let flag = stop.flag();
-        signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&flag)).at("Ctrl-C")?;
-        signal_hook::flag::register(SIGINT, Arc::clone(&flag)).at("Ctrl-C")?;
-        let survey = until(&stop);
-        stop.raise();
-        survey
+        Election::of(cell, self.flags.seed.0, stop).survey(self.states, bytes, &|states| counter.show(states))
     }
 
     fn describe(&self, obstacle: Obstacle, cell: &Cell) -> String {

@@ -8,6 +8,7 @@ mod flags;
 mod graph;
 pub mod host;
 mod inquiry;
+mod interrupt;
 mod list;
 mod processes;
 mod progress_bar;

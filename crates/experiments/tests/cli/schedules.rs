@@ -1,5 +1,8 @@
 //! `explore`, searches of schedules, and `sim --schedule`.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use serde_json::Value;
 
 use crate::Desk;
@@ -132,23 +135,42 @@ fn a_failure_is_shrunk_and_told() {
     desk.ok("explore --algorithm chang-roberts --n 4 --uids descending --event-limit 18");
 }
 
+/// An exploration that would not end by itself.
+const LARGE: &str =
+    "explore --algorithm echo-extinction --topology complete --n 9 --uids descending --order any";
+
 #[test]
 fn an_exploration_that_is_stopped_proves_nothing() {
     let desk = Desk::new();
-    let large = "explore --algorithm echo-extinction --topology complete --n 9 --uids descending --order any";
-    for flags in [&format!("{large} --states 1000"), &format!("{large} --memory 5MB")] {
+    for flags in [&format!("{LARGE} --states 1000"), &format!("{LARGE} --memory 5MB")] {
         let found = desk.json(flags);
         assert_eq!([&found["failed"], &found["complete"]], [false, false]);
         assert_eq!((&found["max"], found["verdict"].as_str()), (&Value::Null, Some("inconclusive")));
     }
-    assert_eq!(desk.json(&format!("{large} --states 1000"))["states"], 1000);
+    assert_eq!(desk.json(&format!("{LARGE} --states 1000"))["states"], 1000);
     desk.says(0, "explore --algorithm 'itai-rodeh(2)' --n 2 --event-limit 500", &["past --event-limit"]);
     desk.says(0, "explore --algorithm kutten --topology complete --n 2", &["inconclusive"]);
-    let interrupted = desk.script(0, &format!("timeout --preserve-status -s INT 1 ringleader {large}"));
-    assert!(
-        interrupted.contains("interrupted") && interrupted.contains("Nothing is proved"),
-        "{interrupted}"
-    );
+}
+
+#[test]
+fn a_burst_of_interrupts_stops_an_exploration_cleanly() {
+    let desk = Desk::new();
+    let mut child = desk
+        .shell(&format!("exec ringleader {LARGE} --delay 'constant(2)'"))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // The note on delays shows that the exploration has begun.
+    let mut note = String::new();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut note).unwrap();
+    assert!(note.contains("delays play no part"), "{note}");
+
+    desk.script(0, &format!("kill -INT {}; ", child.id()).repeat(20));
+    let output = child.wait_with_output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{}", output.status);
+    assert!(printed.contains("interrupted") && printed.contains("Nothing is proved"), "{printed}");
 }
 
 #[test]
