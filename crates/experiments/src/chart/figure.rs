@@ -1,6 +1,5 @@
 //! What a chart shows, before any of it has a place on the page.
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::axis::Axis;
@@ -12,7 +11,7 @@ use crate::analysis::CellResult;
 use crate::base::expression::Quantile;
 use crate::base::text::{counted, shortened};
 use crate::config::{LegendPlace, PictureSize, Plot, PlotKind, Scale};
-use crate::plan::{ChartPlan, Plan, label_of};
+use crate::plan::{Plan, label_of};
 
 /// The characters that a category's name may take along the x axis.
 const LONGEST_NAME: usize = 36;
@@ -47,7 +46,7 @@ impl Figure {
         let is_line = plot.kind == PlotKind::Line;
         let is_categorical = chart.category.is_some();
 
-        let names = category_names(plan, chart);
+        let names = &chart.legend.categories;
         let data_of = |cell: usize| &results[cell].chart_data[&index];
         let x_of = |cell: usize| match chart.category {
             Some(key) => names.get_index_of(plan.cells[cell].value(key)).map(|place| place as f64),
@@ -72,7 +71,7 @@ impl Figure {
 
         let [x_scale, y_scale] = plot.scales;
         let x_axis = if is_categorical {
-            let written = names.iter().map(|&name| shortened(&chart.legend.categories[name], LONGEST_NAME));
+            let written = names.values().map(|name| shortened(name, LONGEST_NAME));
             Axis::of_names(&written.collect_vec())
         } else {
             horizontal_axis(&curves, &left_out, x_scale, is_line).within(plot.ranges[0], x_scale)
@@ -154,13 +153,6 @@ fn axis_of_shares(curves: &[Curve], scale: Scale) -> Axis {
     let shares = curves.iter().flat_map(|curve| &curve.steps).map(|&(_, share)| share);
     let least = shares.filter(|&share| share > 0.0).fold(0.1, f64::min);
     Axis::new(&[least, 1.0], Scale::Log, false)
-}
-
-/// The names along a categorical x axis, in the order of the cells. Empty for any other chart.
-fn category_names<'p>(plan: &'p Plan, chart: &ChartPlan) -> IndexSet<&'p str> {
-    let Some(key) = chart.category else { return IndexSet::new() };
-    let cells = chart.series.iter().flat_map(|(_, cells)| cells).sorted();
-    cells.map(|&cell| plan.cells[cell].value(key)).collect()
 }
 
 /// Sets the curves' points side by side within each category, so that none hides another.

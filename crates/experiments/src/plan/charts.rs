@@ -42,7 +42,7 @@ impl ChartPlan {
         let labels = self.plot.labels.iter().flatten().chain(&self.plot.heatmap.z_labels);
         let sides = self.squares.iter().flat_map(|squares| &squares.values).flatten();
         let mut words = vec![self.heading()];
-        let categories = self.legend.categories.values().sorted();
+        let categories = self.legend.categories.values();
         words.extend(legend.chain(labels).chain(sides).chain(categories).map(String::as_str));
         words
     }

@@ -1,7 +1,6 @@
 //! The names in a chart's legend: those that are made up, and those that the user wants instead.
 
-use std::collections::HashMap;
-
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::columns::FAILED;
@@ -20,8 +19,8 @@ pub struct LegendPlan {
     pub formulas: Option<String>,
     /// For each of the plot's own curves of theory.
     pub theories: Vec<String>,
-    /// What is written for each of the names along x, if x has names.
-    pub categories: HashMap<String, String>,
+    /// If x has names, each of them in order, and what is written for it.
+    pub categories: IndexMap<String, String>,
 }
 
 impl LegendPlan {
