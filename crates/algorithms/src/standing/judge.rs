@@ -99,12 +99,14 @@ impl<'a> Judge<'a> {
             |status: Option<Status>| status.filter(|status| status.leader() == Some(uid)).map(Status::term);
         let earlier_reign = reign(std::mem::replace(&mut self.statuses[node.index()], status));
         self.measures.terms = self.measures.terms.max(status.and_then(Status::term));
-        self.latest_leader_had_to_go |= status.is_none() && self.latest_leader == Some(node);
+        if self.latest_leader == Some(node) {
+            let has_crashed = status.is_none();
+            let has_stepped_down = earlier_reign.is_some() && reign(status) != earlier_reign;
+            self.latest_leader_had_to_go |=
+                has_crashed || (has_stepped_down && !self.has_a_majority(node, blocked, |_| true));
+        }
         if reign(status) == earlier_reign {
             return;
-        }
-        if earlier_reign.is_some() && self.latest_leader == Some(node) {
-            self.latest_leader_had_to_go |= !self.has_a_majority(node, blocked, |_| true);
         }
         self.leaders.retain(|&leader| leader != node);
         if let Some(term) = reign(status) {
