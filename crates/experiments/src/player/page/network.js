@@ -86,6 +86,15 @@ function placed({ x, y, angle }, size) {
 }
 
 /**
+ * The anchor of a text that runs from its point towards `dx`.
+ * @param {number} dx
+ */
+function anchorTowards(dx) {
+  if (Math.abs(dx) < 0.3) return "middle";
+  return dx > 0 ? "start" : "end";
+}
+
+/**
  * The box of a text that stands at a point, and runs from it towards `dx`.
  * @param {number} x
  * @param {number} y
@@ -94,7 +103,7 @@ function placed({ x, y, angle }, size) {
  * @returns {Box}
  */
 function boxOf(x, y, width, dx) {
-  const left = x - (Math.abs(dx) < 0.3 ? width / 2 : dx > 0 ? 0 : width);
+  const left = x - { start: 0, middle: width / 2, end: width }[anchorTowards(dx)];
   return { left, right: left + width, y };
 }
 
@@ -128,11 +137,11 @@ function setUpNode(node, place, onClick) {
       x: textX,
       y: dy * (1.5 * radius + 0.2 * size) + middle,
       "font-size": size,
-      "text-anchor": Math.abs(dx) < 0.3 || !isRoomy ? "middle" : dx > 0 ? "start" : "end",
+      "text-anchor": isRoomy ? anchorTowards(dx) : "middle",
     });
   };
   const [nameLine, roleLine, stateLine] = [line(0, ""), line(1, "role"), line(2, "state")];
-  const room = Math.abs(dx) < 0.3 ? 340 : 595 - Math.abs(x - 600) - 1.5 * radius * Math.abs(dx);
+  const room = anchorTowards(dx) === "middle" ? 340 : 595 - Math.abs(x - 600) - 1.5 * radius * Math.abs(dx);
   /** Long words are set smaller, and only then cut short. */
   const fit = (/** @type {SVGElement} */ text, /** @type {string} */ words) => {
     const fitting = Math.max(0.7 * size, Math.min(size, room / (0.58 * words.length)));
@@ -182,9 +191,8 @@ function setUpMessages(goTo) {
     draw(group, "polygon", { ...shape, fill: colourOf(message.uid), transform: placed({ x: 0, y: 0, angle }, scale) });
     // The label goes to the right of the heading, which on a ring is its inside.
     const [dx, dy] = [-Math.sin(angle), Math.cos(angle)];
-    const anchor = Math.abs(dx) < 0.3 ? "middle" : dx > 0 ? "start" : "end";
     const at = { x: dx * 0.8 * size, y: dy * 1.15 * size };
-    const label = write(group, "", { ...at, "font-size": size, "text-anchor": anchor });
+    const label = write(group, "", { ...at, "font-size": size, "text-anchor": anchorTowards(dx) });
     const parts = { group, way, label };
     drawn.set(message, parts);
     return parts;
