@@ -31,6 +31,8 @@ pub struct CellResult {
     pub statistics: Vec<Option<Statistics>>,
     /// By column, the mean that the algorithm's formulas predict.
     pub theory: Vec<Option<f64>>,
+    /// Whether the theory of its election messages was worked out from these same trials.
+    pub cost_follows_the_trial: bool,
     /// By the index of each chart that shows this cell.
     pub chart_data: BTreeMap<usize, ChartData>,
     /// One for each claim of the cell's sweep.
@@ -213,6 +215,7 @@ impl<'p> CellAnalyst<'p> {
             first_failure: self.outcomes.into_first_failure(),
             statistics,
             theory,
+            cost_follows_the_trial: self.theory.cost_follows_the_trial(),
             chart_data,
             law_ratios: self.law_ratios.into_iter().map(LawRatioTally::finish).collect(),
             decided_checks,

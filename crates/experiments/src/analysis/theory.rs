@@ -110,6 +110,13 @@ impl<'p> CellTheory<'p> {
         if exact.is_some() || self.is_search() { exact } else { predicted_by(Relation::Mean) }
     }
 
+    /// Whether the election messages have an exact formula whose value differs from trial to trial.
+    pub fn cost_follows_the_trial(&self) -> bool {
+        let column = column_of(self.columns, Measure::ElectionMessages);
+        self.formulas_for(column, Relation::Exactly)
+            .any(|tally| tally.trials > 0 && tally.constant().is_none())
+    }
+
     /// The checks of the exact formulas and the bounds, which every single trial must meet.
     pub fn per_trial_checks(&self, scope: Scope) -> impl Iterator<Item = Check> {
         self.formulas.iter().filter_map(move |tally| tally.per_trial_check(scope))

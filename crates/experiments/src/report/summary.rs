@@ -39,7 +39,20 @@ pub fn section(plan: &Plan, findings: &Findings) -> String {
         }
         html += &markup::table(&[vec![labels.clone()], columns].concat());
     }
-    html
+    html + &theory_caveat(plan, findings)
+}
+
+/// Names the algorithms whose `theory` is no prediction. Empty if there are none.
+fn theory_caveat(plan: &Plan, findings: &Findings) -> String {
+    let cells = plan.cells.iter().zip(&findings.cells).filter(|(_, result)| result.cost_follows_the_trial);
+    let algorithms = cells.map(|(cell, _)| cell.value(Key::Algorithm)).unique().join(", ");
+    if algorithms.is_empty() {
+        return String::new();
+    }
+    format!(
+        "<p>In some cells the formula depends on the trial ({}). There, “theory” is its mean over these same trials, and so equals the measured mean wherever the formula holds.</p>\n",
+        html_escape::encode_text(&algorithms)
+    )
 }
 
 /// Names each cell by its sweep, and by the parameters that tell it from the others.
