@@ -254,73 +254,83 @@ impl Rules<'_> {
     }
 }
 
+/// Checks one protocol, and returns what kind it is. `None` if it is too large for the plain search.
+fn compare_with_a_plain_search(protocol: u64) -> Option<&'static str> {
+    let pick = |salt: u64, count: u64| (scramble(protocol * 8 + salt) % count) as usize;
+    let topology = [Topology::Ring, Topology::TwoWayRing, Topology::Path, Topology::Star][pick(1, 4)];
+    let network = topology.build(2 + pick(2, 2) as u32, 0).unwrap();
+    let order = [Order::Fifo, Order::Fifo, Order::Any][pick(3, 3)];
+    let starting = [Starting::Together, Starting::AnyMoment][pick(4, 2)];
+    let rules = Rules { network: &network, order, starting, has_losses: pick(5, 5) == 0 };
+    let nodes = network.node_ids().map(|id| Arbitrary::new(protocol, id.get() + 1, network.degree(id)));
+    let expected = rules.plain_search(State {
+        nodes: nodes.collect(),
+        decisions: vec![None; network.nodes() as usize],
+        waiting: network.node_ids().map(|id| ((id.index(), u32::MAX), vec![Input::Start])).collect(),
+    });
+
+    if matches!(expected, Finding::Incomplete(_)) {
+        return None;
+    }
+
+    let loss = if rules.has_losses { 0.5 } else { 0.0 };
+    let scenario = Scenario::new(&network).order(order).loss(loss).event_limit(20_000);
+    let make = |node: &Node<'_>| Arbitrary::new(protocol, node.uid().get(), node.ports().len() as u32);
+    let explore_with = |automata: &mut dyn Automata<u64>, reduces, states| {
+        let bounds = Bounds { states, bytes: u64::MAX, reduces, progress: &|_| {} };
+        explore(&scenario, starting, automata, &|decisions, _| is_right(decisions), bounds)
+    };
+    let by_histories = explore_with(&mut Histories::new(&scenario, &make), true, 2000).finding;
+    assert!(
+        by_histories == expected || matches!(by_histories, Finding::Incomplete(_)),
+        "protocol {protocol}"
+    );
+    for reduces in [false, true] {
+        let found = explore_with(&mut Comparable::new(&scenario, &make), reduces, u64::MAX);
+        assert_eq!(found.finding, expected, "protocol {protocol}");
+
+        let schedules = [Some(found.witness.clone()), found.witness.with_its_tail_repeated()];
+        let shows_it = |schedule: &Schedule| {
+            assert_eq!(&Schedule::parse(&schedule.to_string()).unwrap(), schedule);
+            let run = play(
+                &scenario,
+                starting,
+                &mut Histories::new(&scenario, &make),
+                &mut Script::new(schedule, 0),
+            );
+            let fails =
+                run.totals.abort().is_some() || run.totals.changed_decision() || !is_right(&run.decisions);
+            let is_costliest = |most| run.totals.sent(Traffic::Work) == most;
+            run.misfit.is_none()
+                && match expected {
+                    Finding::AllRight(costs) => !fails && costs.most.is_none_or(is_costliest),
+                    Finding::Failure | Finding::Incomplete(_) => fails,
+                }
+        };
+        assert!(schedules.iter().flatten().any(shows_it), "protocol {protocol}: {}", found.witness);
+    }
+    Some(match expected {
+        Finding::AllRight(Costs { most: None, .. }) => "unbounded",
+        Finding::AllRight(Costs { least, most }) if most > Some(least) => "varying",
+        Finding::AllRight(_) => "fixed",
+        Finding::Failure | Finding::Incomplete(_) => "failing",
+    })
+}
+
 #[test]
 fn exploring_agrees_with_a_plain_search_on_random_protocols() {
+    const THREADS: u64 = 5;
+    let shares = Vec::from_iter((0..THREADS).map(|first| {
+        let protocols = (first..PROTOCOLS).step_by(THREADS as usize);
+        std::thread::spawn(|| Vec::from_iter(protocols.map(compare_with_a_plain_search)))
+    }));
     let mut kinds: BTreeMap<&str, u32> = BTreeMap::new();
     let mut too_large = 0;
-    for protocol in 0..PROTOCOLS {
-        let pick = |salt: u64, count: u64| (scramble(protocol * 8 + salt) % count) as usize;
-        let topology = [Topology::Ring, Topology::TwoWayRing, Topology::Path, Topology::Star][pick(1, 4)];
-        let network = topology.build(2 + pick(2, 2) as u32, 0).unwrap();
-        let order = [Order::Fifo, Order::Fifo, Order::Any][pick(3, 3)];
-        let starting = [Starting::Together, Starting::AnyMoment][pick(4, 2)];
-        let rules = Rules { network: &network, order, starting, has_losses: pick(5, 5) == 0 };
-        let nodes = network.node_ids().map(|id| Arbitrary::new(protocol, id.get() + 1, network.degree(id)));
-        let expected = rules.plain_search(State {
-            nodes: nodes.collect(),
-            decisions: vec![None; network.nodes() as usize],
-            waiting: network.node_ids().map(|id| ((id.index(), u32::MAX), vec![Input::Start])).collect(),
-        });
-
-        if matches!(expected, Finding::Incomplete(_)) {
-            too_large += 1;
-            continue;
+    for kind in shares.into_iter().flat_map(|share| share.join().unwrap()) {
+        match kind {
+            Some(kind) => *kinds.entry(kind).or_default() += 1,
+            None => too_large += 1,
         }
-
-        let loss = if rules.has_losses { 0.5 } else { 0.0 };
-        let scenario = Scenario::new(&network).order(order).loss(loss).event_limit(20_000);
-        let make = |node: &Node<'_>| Arbitrary::new(protocol, node.uid().get(), node.ports().len() as u32);
-        let explore_with = |automata: &mut dyn Automata<u64>, reduces, states| {
-            let bounds = Bounds { states, bytes: u64::MAX, reduces, progress: &|_| {} };
-            explore(&scenario, starting, automata, &|decisions, _| is_right(decisions), bounds)
-        };
-        let by_histories = explore_with(&mut Histories::new(&scenario, &make), true, 2000).finding;
-        assert!(
-            by_histories == expected || matches!(by_histories, Finding::Incomplete(_)),
-            "protocol {protocol}"
-        );
-        for reduces in [false, true] {
-            let found = explore_with(&mut Comparable::new(&scenario, &make), reduces, u64::MAX);
-            assert_eq!(found.finding, expected, "protocol {protocol}");
-
-            let schedules = [Some(found.witness.clone()), found.witness.with_its_tail_repeated()];
-            let shows_it = |schedule: &Schedule| {
-                assert_eq!(&Schedule::parse(&schedule.to_string()).unwrap(), schedule);
-                let run = play(
-                    &scenario,
-                    starting,
-                    &mut Histories::new(&scenario, &make),
-                    &mut Script::new(schedule, 0),
-                );
-                let fails = run.totals.abort().is_some()
-                    || run.totals.changed_decision()
-                    || !is_right(&run.decisions);
-                let is_costliest = |most| run.totals.sent(Traffic::Work) == most;
-                run.misfit.is_none()
-                    && match expected {
-                        Finding::AllRight(costs) => !fails && costs.most.is_none_or(is_costliest),
-                        Finding::Failure | Finding::Incomplete(_) => fails,
-                    }
-            };
-            assert!(schedules.iter().flatten().any(shows_it), "protocol {protocol}: {}", found.witness);
-        }
-        let kind = match expected {
-            Finding::AllRight(Costs { most: None, .. }) => "unbounded",
-            Finding::AllRight(Costs { least, most }) if most > Some(least) => "varying",
-            Finding::AllRight(_) => "fixed",
-            Finding::Failure | Finding::Incomplete(_) => "failing",
-        };
-        *kinds.entry(kind).or_default() += 1;
     }
     assert!(kinds.len() == 4 && kinds.values().all(|&count| count >= 20), "{kinds:?}");
     assert!(too_large < PROTOCOLS / 10, "{too_large}");
