@@ -19,7 +19,14 @@ pub struct Folder(PathBuf);
 
 /// A lock on a folder. It is held until it is dropped, or until the process ends in any way.
 pub struct Lock {
-    _file: File,
+    file: File,
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing the file is not enough: a process that another thread has started may share it.
+        let _ = self.file.unlock();
+    }
 }
 
 /// The result of removing `path`, where it is no error if there was nothing to remove.
@@ -154,7 +161,25 @@ impl Folder {
                 "{}: this file system does not support locks ({cause}), which keep two runs from spoiling one folder; use a folder on another, or have it mounted with locks",
                 self.0.display()
             ),
-            Ok(()) => Ok(Lock { _file: file }),
+            Ok(()) => Ok(Lock { file }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_lock_is_free_though_a_child_process_has_its_file_open() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = Folder::new(scratch.path());
+        for take in [Folder::lock, Folder::lock_shared] {
+            let lock = take(&folder).unwrap();
+            let _inherited = lock.file.try_clone().unwrap();
+            assert!(folder.lock().is_err());
+            drop(lock);
+            assert!(folder.lock().is_ok());
         }
     }
 }
