@@ -79,7 +79,7 @@ impl Statement {
     pub fn parse(text: &str, format: Format) -> Result<Self, Invalid> {
         let (notation, law) = match format {
             Format::Version1 => (Notation::Theta, text),
-            Format::Version2 => split_notation(text.trim())?,
+            Format::Version2 | Format::Version3 => split_notation(text.trim())?,
         };
         Ok(Self { notation, law: Expression::parse_in(law, LAW_NAMES, format)? })
     }

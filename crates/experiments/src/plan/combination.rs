@@ -213,7 +213,9 @@ impl<'a> Combination<'a> {
         setting.event_limit = self.budget(Key::EventLimit, &draft.event_limit, &setting)?;
         setting.pending_limit = match self.experiment.format {
             Format::Version1 => None,
-            Format::Version2 => Some(self.budget(Key::PendingLimit, &draft.pending_limit, &setting)?),
+            Format::Version2 | Format::Version3 => {
+                Some(self.budget(Key::PendingLimit, &draft.pending_limit, &setting)?)
+            }
         };
         Ok(setting)
     }

@@ -1,7 +1,7 @@
 //! Finished trials of an unfinished run, in the order in which they finished.
 //!
-//! A record is a header, the rows in postcard's encoding, and their [`Extras`] if they have any, all
-//! under a checksum. Opening a journal cuts off a record that a kill or a full disk left incomplete.
+//! A record is a header and [its rows](super::record), under a checksum. Opening a journal cuts off a
+//! record that a kill or a full disk left incomplete.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::extras::Extras;
 use super::folder::create_parent;
+use super::record;
 use crate::base::error::{At, Result};
 use crate::base::format::Format;
 use crate::trial::Row;
@@ -56,32 +56,15 @@ impl Header {
     }
 }
 
-/// The record of consecutive rows of one cell, in the current format.
-fn encode_record(cell: u128, first_repetition: u64, rows: &[Row]) -> postcard::Result<Vec<u8>> {
-    let mut record = postcard::to_extend(rows, vec![0; HEADER_BYTES])?;
-    if rows.iter().any(|row| Extras::of(row) != Extras::default()) {
-        record = postcard::to_extend(&Vec::from_iter(rows.iter().map(Extras::of)), record)?;
-    }
+/// Fills in the header of a record of so many consecutive `rows` of one cell, in the current format.
+fn write_header(record: &mut [u8], cell: u128, first_repetition: u64, rows: u64) {
     let version = u64::from(Format::CURRENT.number() - 1) << LENGTH_BITS;
     let length = (record.len() - HEADER_BYTES) as u64;
     debug_assert!(length < 1 << LENGTH_BITS, "the length leaves room for the version");
-    let words = [version | length, cell as u64, (cell >> 64) as u64, first_repetition, rows.len() as u64];
+    let words = [version | length, cell as u64, (cell >> 64) as u64, first_repetition, rows];
     record[CHECKSUM_BYTES..HEADER_BYTES].copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
     let checksum = xxh3_64(&record[CHECKSUM_BYTES..]);
     record[..CHECKSUM_BYTES].copy_from_slice(&checksum.to_le_bytes());
-    Ok(record)
-}
-
-/// The rows of a record, from the bytes after its header.
-fn decode_rows(bytes: &[u8]) -> postcard::Result<Vec<Row>> {
-    let (mut rows, rest): (Vec<Row>, _) = postcard::take_from_bytes(bytes)?;
-    if !rest.is_empty() {
-        let extras: Vec<Extras> = postcard::from_bytes(rest)?;
-        for (row, extras) in rows.iter_mut().zip(extras) {
-            extras.restore(row).map_err(|_| postcard::Error::SerdeDeCustom)?;
-        }
-    }
-    Ok(rows)
 }
 
 /// What the index knows of one record.
@@ -205,7 +188,7 @@ impl Journal {
         let mut state = self.state();
         let place = state.index[&held.cell][&held.repetitions.start].bytes.clone();
         let bytes = state.read(place).at_path(&self.path)?;
-        decode_rows(&bytes).at_path(&self.path)
+        record::decode(&bytes, held.format).at_path(&self.path)
     }
 
     /// The parts of `wanted` that it lacks.
@@ -226,7 +209,8 @@ impl Journal {
 
     /// Adds consecutive rows that it lacks, or replaces all the rows of one record.
     pub fn append(&self, cell: u128, first: u64, rows: &[Row]) -> Result<()> {
-        let record = encode_record(cell, first, rows).at_path(&self.path)?;
+        let mut record = record::encode(rows, vec![0; HEADER_BYTES]).at_path(&self.path)?;
+        write_header(&mut record, cell, first, rows.len() as u64);
         let state = &mut *self.state();
         state.file.seek(SeekFrom::Start(state.length)).at_path(&self.path)?;
         state.file.write_all(&record).at_path(&self.path)?;
@@ -252,7 +236,7 @@ impl Journal {
         let entry = entries.remove(&first).expect("the entry was just found");
         let bytes = state.read(entry.bytes).at_path(&self.path)?;
         drop(guard);
-        let mut rows: Vec<Row> = decode_rows(&bytes).at_path(&self.path)?;
+        let mut rows = record::decode(&bytes, entry.format).at_path(&self.path)?;
         rows.truncate(usize::try_from(wanted.end - first).unwrap_or(usize::MAX));
         rows.drain(..(wanted.start - first) as usize);
         Ok(rows)

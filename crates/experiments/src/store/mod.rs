@@ -2,7 +2,6 @@
 
 mod columns;
 mod digest;
-mod extras;
 mod fields;
 mod folder;
 mod graphs;
@@ -10,6 +9,7 @@ mod journal;
 mod manifest;
 mod positions;
 mod reader;
+mod record;
 mod side;
 mod source;
 mod staging;

@@ -54,7 +54,7 @@ impl Expression {
                 let (names, parsed) = version_1::parse(&text)?;
                 (names, Body::Version1(Box::new(parsed)))
             }
-            Format::Version2 => {
+            Format::Version2 | Format::Version3 => {
                 let (names, tree) = parser::parse(&tokens)?;
                 (names, Body::Current(tree))
             }
