@@ -12,7 +12,7 @@ use super::range::Range;
 use crate::base::expression::Expression;
 use crate::base::format::Format;
 use crate::base::number;
-use crate::graph::{Component, Direction, GraphFormat, Weighting};
+use crate::graph::{Component, Direction, GraphFormat, RepeatedEdges, SimilarNames, Weighting};
 
 /// The typed values of a sweep's keys. Each key sets one field.
 pub struct Draft {
@@ -32,6 +32,8 @@ pub struct Draft {
     pub component: Component,
     pub direction: Direction,
     pub graph_format: GraphFormat,
+    pub repeated_edges: RepeatedEdges,
+    pub similar_names: SimilarNames,
     pub beyond_assumptions: bool,
     pub mode: Mode,
     pub search_over: SearchOver,
@@ -54,6 +56,8 @@ impl Draft {
             component: Component::Refuse,
             direction: Direction::Undirected,
             graph_format: GraphFormat::Auto,
+            repeated_edges: RepeatedEdges::Refuse,
+            similar_names: SimilarNames::Refuse,
             beyond_assumptions: false,
             mode: Mode::Sample,
             search_over: SearchOver::Auto,

@@ -8,7 +8,7 @@ use ringleader_sim_core::internal::{Form, Schedule, Spelled, fold};
 use ringleader_sim_core::{Delay, DelayPer, Order, Topology};
 
 use super::mode::{Mode, SearchOver};
-use crate::graph::{Component, Direction, GraphFormat};
+use crate::graph::{Component, Direction, GraphFormat, RepeatedEdges, SimilarNames};
 
 /// Far above any correct run. `hops` is n, or a larger fixed `diameter_bound`, and `beats` is an
 /// ample count of heartbeats.
@@ -96,6 +96,8 @@ keys! {
     Schedule: "schedule", "none", "One order of events, in place of delays";
     Faults: "faults", "none", "For a standing algorithm, the script of crashes, restarts and cuts";
     Duration: "duration", "auto", "For a standing algorithm, the tick at which a trial ends";
+    RepeatedEdges: "repeated_edges", "refuse", "What a file's edges are that join the same nodes and differ in weight";
+    SimilarNames: "similar_names", "refuse", "What a table's names are that differ only as `Lab` and `lab` do";
 }
 
 const FILE_FORM: Form = ("file(PATH)", "GML, GraphML, JSON or a table; a pattern gives a cell per file");
@@ -126,6 +128,8 @@ impl Key {
             Self::Component => Component::FORMS.into(),
             Self::Direction => Direction::FORMS.into(),
             Self::GraphFormat => GraphFormat::FORMS.into(),
+            Self::RepeatedEdges => RepeatedEdges::FORMS.into(),
+            Self::SimilarNames => SimilarNames::FORMS.into(),
             Self::Ports => PortOrder::FORMS.into(),
             Self::Elects => Elects::FORMS.into(),
             Self::Crash => Crash::FORMS.into(),

@@ -78,10 +78,10 @@ impl Key {
                 Ok(ParsedValue::new(n, n, |draft, value| draft.n = Some(value)))
             }
             Self::K => count(text, &["n"], format, |draft, value| draft.k = value),
-            Self::Uids if integer::<u64>(text).is_ok() => Err(Invalid::new(
+            Self::Uids if real(text).is_ok() => Err(Invalid::new(
                 "the uids of all nodes are one value, in quotes: \"3,1,4\" or \"list(3,1,4)\"",
             )),
-            Self::Initiators if integer::<u64>(text).is_ok() => Err(Invalid::new(
+            Self::Initiators if real(text).is_ok() => Err(Invalid::new(
                 "for a number of initiators, set k; for certain nodes, write \"nodes(2)\" or \"nodes(0,2)\"",
             )),
             Self::Uids => named_form(&with_name("list", text), |draft, value| draft.setting.uids = value),
@@ -96,6 +96,8 @@ impl Key {
             Self::Component => named_form(text, |draft, value| draft.component = value),
             Self::Direction => named_form(text, |draft, value| draft.direction = value),
             Self::GraphFormat => named_form(text, |draft, value| draft.graph_format = value),
+            Self::RepeatedEdges => named_form(text, |draft, value| draft.repeated_edges = value),
+            Self::SimilarNames => named_form(text, |draft, value| draft.similar_names = value),
             Self::Loss if text.contains('%') => {
                 Err(Invalid::new("write a chance from 0 to 1, such as 0.02 for 2%"))
             }
@@ -231,7 +233,7 @@ fn ticks(text: &str, set: fn(&mut Draft, Option<Tick>)) -> Result<ParsedValue, I
 /// A bare list, such as `3,1,4` or `[3, 1, 4]`, as `name(3,1,4)`. One number alone could mean a count.
 fn with_name(name: &str, text: &str) -> String {
     let items = text.trim().trim_start_matches('[').trim_end_matches(']');
-    let is_bare = items.contains(',') && items.split(',').all(|item| item.trim().parse::<u64>().is_ok());
+    let is_bare = items.contains(',') && !items.trim_start().starts_with(char::is_alphabetic);
     if is_bare { format!("{name}({items})") } else { text.to_owned() }
 }
 

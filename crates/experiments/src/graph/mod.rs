@@ -26,7 +26,7 @@ use crate::base::{limits, text};
 use builder::{Builder, Contents};
 use flaw::Flaw;
 pub use node::{Details, Node};
-pub use options::{Component, Direction, GraphFormat, Weighting};
+pub use options::{Component, Direction, GraphFormat, RepeatedEdges, SimilarNames, Weighting};
 
 /// The most components whose sizes a message lists.
 const LISTED_COMPONENTS: usize = 20;

@@ -32,6 +32,35 @@ spell_words!(Component {
     Largest => ("largest", "only its largest component is used"),
 });
 
+/// What edges are that join the same nodes and differ in the weight that is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RepeatedEdges {
+    Refuse,
+    Parallel,
+    Samples,
+}
+
+spell_words!(RepeatedEdges {
+    Refuse => ("refuse", "repeated edges whose weights differ are an error"),
+    Parallel => ("parallel", "they are parallel links, of which the fastest is used"),
+    Samples => ("samples", "they are measurements, and each direction gets the mean of its own"),
+});
+
+/// What names in a table are that differ only in letter case, width, spacing or leading zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SimilarNames {
+    #[default]
+    Refuse,
+    Same,
+    Distinct,
+}
+
+spell_words!(SimilarNames {
+    Refuse => ("refuse", "names such as Lab and lab, or 7 and 07, are an error"),
+    Same => ("same", "they are one node"),
+    Distinct => ("distinct", "they are different nodes"),
+});
+
 /// How a text table is laid out. GML, GraphML and JSON need no such help, and ignore it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum GraphFormat {
