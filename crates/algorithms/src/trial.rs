@@ -47,6 +47,12 @@ spell_words!(Outcome {
 });
 
 impl Outcome {
+    /// Whether a process's code went wrong, which no setting excuses.
+    #[doc(hidden)]
+    pub fn is_a_bug_in_the_code(self) -> bool {
+        matches!(self, Self::Panicked | Self::BadPort)
+    }
+
     /// Whether the processes ran properly to their end, and yet the election went wrong. Only such
     /// failures may be a Monte Carlo algorithm's bad luck.
     #[doc(hidden)]

@@ -71,7 +71,7 @@ mod report;
 mod store;
 mod trial;
 
-pub use analysis::{CheckKind, Verdict};
+pub use analysis::{CheckKind, Scope, Verdict};
 pub use base::error::Error;
 pub use campaign::Progress;
 pub use cli::Cli;

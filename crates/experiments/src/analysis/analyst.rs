@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cell::{CellAnalyst, CellResult};
-use super::check::Check;
+use super::check::{Check, Finding, Scope};
 use super::claims;
 use super::comparisons::Comparer;
 use super::findings::Findings;
@@ -92,23 +92,29 @@ impl<'p> Analyst<'p> {
 
         let varying_keys = plan.varying_keys();
         let mut checks = Vec::new();
+        let mut beyond_assumptions = Vec::new();
         for (cell, result) in plan.cells.iter().zip(&mut results) {
             let subject = subject_of(cell, &varying_keys[cell.sweep]);
             let mut of_cell = Vec::from_iter(result.failure_rate_test.as_ref().map(|test| test.judge(level)));
             of_cell.append(&mut result.decided_checks);
             of_cell.extend(result.moment_tests.iter().map(|test| test.judge(level)));
+            let scope = if cell.mode.is_exhaustive() { Scope::All } else { Scope::Sampled };
             for check in of_cell {
                 checks.push(Check {
                     sweep: cell.sweep,
                     cell: Some(cell.index),
+                    scope,
                     subject: subject.clone(),
                     ..check
                 });
             }
+            if let Some(evidence) = result.finding.take() {
+                beyond_assumptions.push(Finding { cell: cell.index, subject, evidence });
+            }
         }
         checks.extend(claims::judge(&claims, level));
         let comparisons = self.comparer.map(|comparer| comparer.finish(&results)).unwrap_or_default();
-        Findings::new(plan, results, checks, comparisons)
+        Findings { cells: results, checks, comparisons, beyond_assumptions }
     }
 }
 

@@ -10,10 +10,10 @@ use super::chart_data::{CellSummary, ChartData, ChartTally};
 use super::check::Check;
 use super::enumeration::CostDistribution;
 use super::failure_rate::FailureRateTest;
-use super::formula::{ANY_AMOUNT, Scope};
+use super::formula::{ANY_AMOUNT, Observed};
 use super::law_ratio::{LawRatio, LawRatioTally};
 use super::moments::MomentTest;
-use super::outcomes::{FailedTrial, OutcomeTally};
+use super::outcomes::{Assessment, FailedTrial, OutcomeTally};
 use super::sample::{Coverage, Estimate, Sample, Statistics};
 use super::theory::{CellTheory, column_of};
 use crate::config::Mode;
@@ -42,6 +42,8 @@ pub struct CellResult {
     /// The checks that wait for one.
     pub(super) moment_tests: Vec<MomentTest>,
     pub(super) failure_rate_test: Option<FailureRateTest>,
+    /// What it found beyond its algorithm's assumptions, as a sentence.
+    pub(super) finding: Option<String>,
 }
 
 /// One trial, or in an enumeration all the cases that end alike.
@@ -71,7 +73,7 @@ pub struct CellAnalyst<'p> {
     charts: Vec<(usize, ChartTally<'p>)>,
     /// Only an enumeration has one.
     cost_distribution: Option<CostDistribution>,
-    scope: Scope,
+    seen: Observed,
 }
 
 impl<'p> CellAnalyst<'p> {
@@ -90,7 +92,7 @@ impl<'p> CellAnalyst<'p> {
             law_ratios: claims.iter().map(|claim| LawRatioTally::new(claim, columns, cell)).collect(),
             charts: charts.iter().map(chart_tally).collect(),
             cost_distribution: None,
-            scope: if cell.mode == Mode::Enumerate { Scope::Cases } else { Scope::Trials },
+            seen: if cell.mode == Mode::Enumerate { Observed::Cases } else { Observed::Trials },
         }
     }
 
@@ -116,7 +118,7 @@ impl<'p> CellAnalyst<'p> {
 
     /// A complete exploration's row also has the least and the most that each arrangement can cost.
     fn add_extremes(&mut self, number: u64, seed: u64, row: &Row, is_unbounded: bool) {
-        self.scope = Scope::Schedules;
+        self.seen = Observed::Schedules;
         let bounded =
             row.frequencies.iter().map(|frequency| (&frequency.example, frequency.election_messages));
         let unbounded = row.found.iter().filter(|_| is_unbounded).map(|found| (found, ANY_AMOUNT));
@@ -191,12 +193,13 @@ impl<'p> CellAnalyst<'p> {
         let statistics = self.samples.into_iter().map(|sample| sample.statistics(coverage)).collect_vec();
         let theory = self.theory.predicted_means(&statistics);
 
-        let failure_rate_test = self.outcomes.failure_rate_test(self.cell);
-        let mut decided_checks = Vec::new();
-        if failure_rate_test.is_none() {
-            decided_checks.push(self.outcomes.check(self.cell, self.scope == Scope::Schedules));
+        let (mut decided_checks, mut failure_rate_test, mut finding) = (Vec::new(), None, None);
+        match self.outcomes.assess(self.cell, self.seen == Observed::Schedules) {
+            Assessment::Check(check) => decided_checks.push(check),
+            Assessment::ByChance(test) => failure_rate_test = Some(test),
+            Assessment::Finding(evidence) => finding = Some(evidence),
         }
-        decided_checks.extend(self.theory.per_trial_checks(self.scope));
+        decided_checks.extend(self.theory.per_trial_checks(self.seen));
         let moments = self.theory.moment_checks(&statistics, self.cost_distribution.as_ref());
         decided_checks.extend(moments.decided);
         if let Some(costs) = &self.cost_distribution {
@@ -221,6 +224,7 @@ impl<'p> CellAnalyst<'p> {
             decided_checks,
             moment_tests: moments.tests,
             failure_rate_test,
+            finding,
         }
     }
 }

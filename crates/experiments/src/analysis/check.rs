@@ -1,4 +1,4 @@
-//! A row of `checks.csv`.
+//! A row of `checks.csv`, and the findings that take a check's place beyond an algorithm's assumptions.
 
 use ringleader_sim_core::spell_words;
 
@@ -11,7 +11,7 @@ pub enum Verdict {
     /// They agree.
     #[default]
     Pass,
-    /// There are too few to tell.
+    /// What was seen is not enough to tell.
     Inconclusive,
     /// They disagree.
     Fail,
@@ -19,7 +19,7 @@ pub enum Verdict {
 
 spell_words!(Verdict {
     Pass => ("pass", "the measurements agree"),
-    Inconclusive => ("inconclusive", "there are too few to tell"),
+    Inconclusive => ("inconclusive", "what was seen is not enough to tell"),
     Fail => ("fail", "they disagree"),
 });
 
@@ -57,6 +57,32 @@ spell_words!(CheckKind {
     Claim => ("claim", "a series grows by a law"),
 });
 
+/// What a check speaks of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// The trials that were run. Others may differ.
+    #[default]
+    Sampled,
+    /// Every case of its cell. It passes only if it saw them all.
+    All,
+}
+
+spell_words!(Scope {
+    Sampled => ("sampled", "the trials that were run"),
+    All => ("all", "every case"),
+});
+
+/// How a cell fared beyond its algorithm's assumptions. Nothing was promised there, so it is no check.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub cell: usize,
+    /// The cell, in words.
+    pub subject: String,
+    /// What was found, as a sentence.
+    pub evidence: String,
+}
+
 /// One comparison of measurements with what was expected of them.
 #[derive(Clone, Debug, Default)]
 pub struct Check {
@@ -65,6 +91,7 @@ pub struct Check {
     pub cell: Option<usize>,
     pub kind: CheckKind,
     pub verdict: Verdict,
+    pub scope: Scope,
     /// The cell or series, in words.
     pub subject: String,
     pub measure: String,

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use super::cell::CellResult;
-use super::check::{Check, CheckKind, Verdict};
+use super::check::{Check, CheckKind, Finding, Verdict};
 use super::comparisons::Comparison;
 use super::outcomes::FailedTrial;
 use super::sample::{QUANTILES, TAILS};
 use crate::base::expression::Quantile;
-use crate::base::number::percent;
 use crate::base::text::counted;
 use crate::plan::{Cell, Plan};
 
@@ -18,39 +17,23 @@ pub struct Findings {
     pub checks: Vec<Check>,
     /// In order of cell, then of baseline, then of measure.
     pub comparisons: Vec<Comparison>,
-    /// The trials of the cells that the user allowed to break an assumption.
-    trials_beyond_assumptions: u64,
-    /// Those of them that failed, which is a result and fails no check.
-    failures_beyond_assumptions: u64,
+    /// What was found beyond the algorithms' assumptions, in the order of the cells.
+    pub beyond_assumptions: Vec<Finding>,
 }
 
 impl Findings {
-    pub(super) fn new(
-        plan: &Plan,
-        cells: Vec<CellResult>,
-        checks: Vec<Check>,
-        comparisons: Vec<Comparison>,
-    ) -> Self {
-        let mut trials_beyond_assumptions = 0;
-        let mut failures_beyond_assumptions = 0;
-        for (cell, result) in plan.cells.iter().zip(&cells) {
-            if cell.may_fail() {
-                trials_beyond_assumptions += result.trials;
-                failures_beyond_assumptions += result.failures;
-            }
-        }
-        Self { cells, checks, comparisons, trials_beyond_assumptions, failures_beyond_assumptions }
-    }
-
-    /// The worst of the checks' verdicts.
+    /// The worst of the checks' verdicts. Without a check, nothing has been shown.
     pub fn verdict(&self) -> Verdict {
-        self.checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Pass)
+        self.checks.iter().map(|check| check.verdict).max().unwrap_or(Verdict::Inconclusive)
     }
 
     /// The checks counted by verdict, as in "12 of 13 checks pass, 1 fails".
     pub fn tally(&self) -> String {
         let count = |verdict| self.checks.iter().filter(|check| check.verdict == verdict).count();
-        let mut tally = format!("{} of {} checks pass", count(Verdict::Pass), self.checks.len());
+        let mut tally = match self.checks.len() {
+            0 => "nothing was checked".to_owned(),
+            all => format!("{} of {all} checks pass", count(Verdict::Pass)),
+        };
         match count(Verdict::Fail) {
             0 => {}
             1 => tally += ", 1 fails",
@@ -61,11 +44,9 @@ impl Findings {
             1 => tally += ", 1 is inconclusive",
             many => tally += &format!(", {many} are inconclusive"),
         }
-        if self.trials_beyond_assumptions > 0 {
-            let share =
-                percent(self.failures_beyond_assumptions as f64 / self.trials_beyond_assumptions as f64);
-            let elections = counted(self.trials_beyond_assumptions, "election");
-            tally += &format!("; {share} of the {elections} beyond the assumptions failed");
+        if !self.beyond_assumptions.is_empty() {
+            let findings = counted(self.beyond_assumptions.len() as u64, "finding");
+            tally += &format!("; {findings} beyond the assumptions");
         }
         let cut_short = self.checks.iter().map(|check| check.ended_in_an_outage).sum();
         if cut_short > 0 {

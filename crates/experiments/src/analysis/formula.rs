@@ -20,7 +20,7 @@ enum Prediction {
 
 /// What a cell's observations are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum Observed {
     Trials,
     /// One example of each cost among all arrangements.
     Cases,
@@ -162,7 +162,7 @@ impl<'p> FormulaTally<'p> {
     }
 
     /// The check of an exact formula or a bound. `None` for other formulas, or if it never applied.
-    pub fn per_trial_check(&self, scope: Scope) -> Option<Check> {
+    pub fn per_trial_check(&self, seen: Observed) -> Option<Check> {
         let mean_prediction = self.mean_prediction()?;
         let (kind, relation, observed) = match self.formula.relation() {
             Relation::Exactly => (CheckKind::Exact, "exactly", self.measured_sum / self.trials as f64),
@@ -174,11 +174,11 @@ impl<'p> FormulaTally<'p> {
             Some(value) => figure(value.to_f64()),
             None => "the formula's value".to_owned(),
         };
-        let Compared { count, misses, in_words } = self.compared(scope);
+        let Compared { count, misses, in_words } = self.compared(seen);
         let evidence = if mean_prediction.is_nan() {
             "The formula panicked, or gave no number.".to_owned()
         } else if let Some(first) = &self.first_miss {
-            if scope == Scope::Schedules {
+            if seen == Observed::Schedules {
                 format!("Every schedule should have had {relation} {target}, but {first}.")
             } else {
                 format!("{misses} of {in_words} should have had {relation} {target} and did not; {first}.")
@@ -202,8 +202,8 @@ impl<'p> FormulaTally<'p> {
         self.formula.measure() == Measure::ElectionMessages
     }
 
-    fn compared(&self, scope: Scope) -> Compared {
-        if scope == Scope::Schedules {
+    fn compared(&self, seen: Observed) -> Compared {
+        if seen == Observed::Schedules {
             let in_words = match self.constant() {
                 _ if !self.is_about_cost() => "The one schedule on which this was measured",
                 Some(_) => "Every schedule",
@@ -215,7 +215,7 @@ impl<'p> FormulaTally<'p> {
                 in_words: in_words.into(),
             };
         }
-        let is_enumeration = scope == Scope::Cases;
+        let is_enumeration = seen == Observed::Cases;
         // An enumeration keeps one arrangement of each cost, so a formula that reads the arrangement
         // was compared with those examples only.
         if is_enumeration && self.constant().is_none() {

@@ -49,7 +49,7 @@ mod theory;
 pub use analyst::Analyst;
 pub use cell::CellResult;
 pub use chart_data::{ChartData, YValue};
-pub use check::{Check, CheckKind, Verdict};
+pub use check::{Check, CheckKind, Finding, Scope, Verdict};
 pub use comparisons::{
     COMPARISONS, Comparison, DOWNTIME, Duel, Standings, comparisons_table, ranked_measure, standings,
 };

@@ -1,4 +1,5 @@
-//! Counts how the elections of a cell ended, and checks that they succeeded.
+//! Counts how the elections of a cell ended, and decides what that means. Every command goes by
+//! [`OutcomeTally::assess`].
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,8 @@ use crate::base::text::counted;
 use crate::config::{Goal, Mode};
 use crate::plan::{Arrangements, Cell, FAILED, search_steps};
 
+const UNPROVED: &str = "No failure was found, but not every schedule was covered, so nothing is proved.";
+
 /// A failed election, and how to repeat it.
 #[derive(Clone, Debug)]
 pub struct FailedTrial {
@@ -25,6 +28,16 @@ pub struct FailedTrial {
     pub found: Option<Arrangement>,
     /// The messages of all kinds that it had sent.
     pub sent: u64,
+}
+
+/// What a cell's outcomes amount to.
+pub enum Assessment {
+    /// Every election had to succeed.
+    Check(Check),
+    /// The algorithm states a chance of failure, which the trials are tested against.
+    ByChance(FailureRateTest),
+    /// The user has asked what happens beyond an assumption. This is the answer, as a sentence.
+    Finding(String),
 }
 
 #[derive(Default)]
@@ -74,16 +87,36 @@ impl OutcomeTally {
         self.first_failure
     }
 
-    /// The test that takes the place of [`Self::check`], if the cell's algorithm may fail by chance and
-    /// nothing worse has happened.
-    pub fn failure_rate_test(&self, cell: &Cell) -> Option<FailureRateTest> {
+    /// A failed election fails, unless the user has gone beyond an assumption or chance explains it.
+    /// An exploration that found no failure must also have covered `every_schedule`.
+    pub fn assess(&self, cell: &Cell, every_schedule: bool) -> Assessment {
+        let is_unproved = cell.mode.explores() && self.failures() == 0 && !every_schedule;
+        if cell.goes_beyond_assumptions() && !self.has_an_inexcusable_failure(cell) {
+            Assessment::Finding(self.describe_finding(cell, is_unproved))
+        } else if let Some(test) = self.failure_rate_test(cell) {
+            Assessment::ByChance(test)
+        } else {
+            Assessment::Check(self.check(cell, is_unproved))
+        }
+    }
+
+    /// Nothing excuses a panic, a bad port, or two leaders in one term.
+    fn has_an_inexcusable_failure(&self, cell: &Cell) -> bool {
+        let is_standing = cell.setting.standing.is_some();
+        self.failures_by_outcome.keys().any(|&outcome| {
+            outcome.is_a_bug_in_the_code() || (is_standing && outcome == Outcome::SeveralLeaders)
+        })
+    }
+
+    /// The test of the algorithm's chance of failure, if it states one and nothing worse has happened.
+    fn failure_rate_test(&self, cell: &Cell) -> Option<FailureRateTest> {
         let bound = cell.variant.definition.failure_bound.as_ref()?;
         let all_may_be_bad_luck = self.failures_by_outcome.keys().all(|outcome| outcome.may_be_bad_luck());
         // The bound is on breaking the algorithm's own promise, and says nothing of another.
         let broke_another_promise = cell.setting.elects != Elects::Declared
             && self.failures_by_outcome.contains_key(&Outcome::WrongLeader);
-        let is_no_sample = cell.mode == Mode::Enumerate || cell.mode.seeks_failure();
-        if !all_may_be_bad_luck || broke_another_promise || cell.may_fail() || is_no_sample {
+        // Every other mode picks its trials, so their share of failures is no chance.
+        if !all_may_be_bad_luck || broke_another_promise || cell.mode != Mode::Sample {
             return None;
         }
         let case = Case::new(&cell.setting, &cell.variant.arguments, cell.seed(0), None, None);
@@ -96,27 +129,12 @@ impl OutcomeTally {
         })
     }
 
-    /// Passes if no election failed, or if the cell breaks an assumption on purpose. An exploration that
-    /// found no failure must also have covered `every_schedule`.
-    pub fn check(&self, cell: &Cell, every_schedule: bool) -> Check {
+    fn check(&self, cell: &Cell, is_unproved: bool) -> Check {
         let share = self.failed_share(Coverage::of(cell.mode));
-        let is_excused = cell.may_fail() && !self.breaks_safety(cell);
-        let is_unproved = cell.mode.explores() && self.failures() == 0 && !every_schedule;
-        let mut evidence = if is_unproved {
-            "No failure was found, but not every schedule was covered, so nothing is proved.".to_owned()
-        } else if cell.mode.seeks_failure() && self.failures() == 0 {
-            self.describe_success(cell)
-        } else if cell.may_fail() && cell.mode.explores() {
-            format!(
-                "Beyond the assumptions, a schedule ends in {}.",
-                self.failures_by_outcome.keys().join("")
-            )
-        } else if is_excused {
-            self.describe_expected_failures(share)
-        } else if let Some(first) = &self.first_failure {
-            self.describe_unexpected_failures(cell, first)
-        } else {
-            self.describe_success(cell)
+        let (verdict, mut evidence) = match &self.first_failure {
+            Some(first) => (Verdict::Fail, self.describe_failures(cell, first)),
+            None if is_unproved => (Verdict::Inconclusive, UNPROVED.to_owned()),
+            None => (Verdict::Pass, self.describe_success(cell)),
         };
         if self.ended_in_an_outage > 0 {
             evidence += &format!(
@@ -132,11 +150,7 @@ impl OutcomeTally {
         };
         Check {
             kind: CheckKind::Election,
-            verdict: if is_unproved {
-                Verdict::Inconclusive
-            } else {
-                Verdict::of(self.failures() == 0 || is_excused)
-            },
+            verdict,
             measure: FAILED.to_owned(),
             statement: statement.to_owned(),
             trials: self.trials,
@@ -148,13 +162,17 @@ impl OutcomeTally {
         }
     }
 
-    /// Whether a standing algorithm had two leaders in one term, which nothing excuses.
-    fn breaks_safety(&self, cell: &Cell) -> bool {
-        cell.setting.standing.is_some() && self.failures_by_outcome.contains_key(&Outcome::SeveralLeaders)
-    }
-
-    fn describe_expected_failures(&self, share: Estimate) -> String {
+    fn describe_finding(&self, cell: &Cell, is_unproved: bool) -> String {
         let failures = self.failures();
+        if is_unproved {
+            return UNPROVED.to_owned();
+        } else if cell.mode.seeks_failure() && failures == 0 {
+            return self.describe_success(cell);
+        } else if cell.mode.explores() {
+            let outcome = self.failures_by_outcome.keys().join("");
+            return format!("Beyond the assumptions, a schedule ends in {outcome}.");
+        }
+        let share = self.failed_share(Coverage::of(cell.mode));
         let elections = counted(self.trials, "election");
         let mut text = format!("Beyond the assumptions, {failures} of {elections} failed");
         if failures > 0 {
@@ -167,7 +185,7 @@ impl OutcomeTally {
         text + "."
     }
 
-    fn describe_unexpected_failures(&self, cell: &Cell, first: &FailedTrial) -> String {
+    fn describe_failures(&self, cell: &Cell, first: &FailedTrial) -> String {
         let elections = counted(self.trials, "election");
         let mut text = format!("{} of {elections} failed ({})", self.failures(), self.list_failures());
         // Had an assumption been broken, this key would have excused the failures.

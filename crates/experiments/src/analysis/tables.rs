@@ -147,7 +147,9 @@ pub fn checks_table<'a>(plan: &'a Plan, checks: &'a [Check]) -> impl Iterator<It
         "rival",
         "evidence",
     ];
-    let rows = checks.iter().map(|check| {
+    // Elsewhere every check speaks of sampled trials.
+    let has_scope = plan.cells.iter().any(|cell| cell.mode.is_exhaustive());
+    let rows = checks.iter().map(move |check| {
         let parameter =
             |key| check.cell.map(|cell| plan.cells[cell].value(key).to_owned()).unwrap_or_default();
         let [low, high] = interval_fields(check.interval);
@@ -168,9 +170,11 @@ pub fn checks_table<'a>(plan: &'a Plan, checks: &'a [Check]) -> impl Iterator<It
             check.rival.clone(),
             check.evidence.clone(),
         ];
-        row.map(|text| inert(&text).into_owned()).into()
+        let scope = has_scope.then(|| check.scope.to_string());
+        row.iter().chain(&scope).map(|text| inert(text).into_owned()).collect()
     });
-    [header.map(String::from).into()].into_iter().chain(rows)
+    let header = header.into_iter().chain(has_scope.then_some("scope"));
+    [header.map(String::from).collect()].into_iter().chain(rows)
 }
 
 #[cfg(test)]

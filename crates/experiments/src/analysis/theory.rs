@@ -6,7 +6,7 @@ use ringleader_algorithms::{Case, Formula, Measure};
 
 use super::check::{Check, CheckKind, Verdict};
 use super::enumeration::CostDistribution;
-use super::formula::{FormulaTally, Scope};
+use super::formula::{FormulaTally, Observed};
 use super::moments::{Moment, MomentTest};
 use super::sample::Statistics;
 use crate::config::Mode;
@@ -118,8 +118,8 @@ impl<'p> CellTheory<'p> {
     }
 
     /// The checks of the exact formulas and the bounds, which every single trial must meet.
-    pub fn per_trial_checks(&self, scope: Scope) -> impl Iterator<Item = Check> {
-        self.formulas.iter().filter_map(move |tally| tally.per_trial_check(scope))
+    pub fn per_trial_checks(&self, seen: Observed) -> impl Iterator<Item = Check> {
+        self.formulas.iter().filter_map(move |tally| tally.per_trial_check(seen))
     }
 
     /// An enumeration has `costs`, and its moments must equal the theory's. A sample's are tested.

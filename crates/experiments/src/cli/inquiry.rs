@@ -1,20 +1,19 @@
 //! What `enumerate`, `explore` and `search` share: one row, judged, and the ways to print it.
 
-use itertools::Itertools;
 use ringleader_algorithms::Initiators;
 use ringleader_algorithms::internal::{Arrangement, Instance, Outcome};
 use serde_json::{Value, json};
 
 use super::console::{Session, Status, say};
 use super::flags::Flags;
-use super::sim::parameters;
+use super::json::{conclusion, parameters};
 use super::watch::WatchFlags;
 use crate::analysis::{Analyst, CheckKind, Findings, Verdict};
 use crate::base::error::Result;
 use crate::base::seed::Hex;
 use crate::config::Key;
 use crate::plan::{Cell, Plan};
-use crate::report::{check_line, story};
+use crate::report::{check_line, finding_line, story};
 use crate::trial::schedules::Election;
 use crate::trial::{Row, Worker};
 
@@ -38,13 +37,7 @@ pub struct Witness {
 
 impl<'a> Inquiry<'a> {
     pub fn new(flags: &'a Flags, session: &'a Session, plan: &'a Plan, row: Row) -> Self {
-        let mut findings = Analyst::of_one_row(plan, flags.seed.0, &row);
-        // Outside the assumptions, which draws a warning, a failed election is a result.
-        if plan.cells[0].excuses(row.trial.outcome) {
-            findings
-                .checks
-                .retain(|check| check.kind != CheckKind::Election || check.verdict == Verdict::Inconclusive);
-        }
+        let findings = Analyst::of_one_row(plan, flags.seed.0, &row);
         Self { flags, session, plan, row, findings }
     }
 
@@ -153,32 +146,20 @@ impl<'a> Inquiry<'a> {
                 text += &check_line(self.plan, check);
             }
         }
+        text.extend(self.findings.beyond_assumptions.iter().map(|finding| finding_line(self.plan, finding)));
         say(text)?;
         Ok(self.findings.verdict().into())
     }
 
     /// Prints one object, with the parameters, the fields of all `objects`, and the checks.
     pub fn print_json(&self, objects: impl IntoIterator<Item = Value>) -> Result<Status> {
-        let verdict = self.findings.verdict();
-        let checks = self.findings.checks.iter().map(|check| {
-            json!({
-                "kind": check.kind.to_string(),
-                "verdict": check.verdict.to_string(),
-                "statement": check.statement,
-                "evidence": check.evidence,
-            })
-        });
-        let conclusion = json!({
-            "checks": checks.collect_vec(),
-            "verdict": verdict.to_string(),
-        });
         let mut all = parameters(self.plan, self.cell());
         all.insert("seed".to_owned(), Hex(self.flags.seed.0).to_string().into());
-        for object in objects.into_iter().chain([conclusion]) {
+        for object in objects.into_iter().chain([conclusion(&self.findings)]) {
             let Value::Object(fields) = object else { unreachable!("only objects are given") };
             all.extend(fields);
         }
         say(Value::from(all))?;
-        Ok(verdict.into())
+        Ok(self.findings.verdict().into())
     }
 }

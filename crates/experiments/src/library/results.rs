@@ -33,7 +33,7 @@ impl Results {
         Self { _temporary: temporary, ..self }
     }
 
-    /// The worst verdict among the checks.
+    /// The worst verdict among the checks, or `Inconclusive` if there is none.
     pub fn verdict(&self) -> Verdict {
         self.findings.verdict()
     }
@@ -41,6 +41,14 @@ impl Results {
     /// Every check, as in `checks.csv`.
     pub fn checks(&self) -> impl Iterator<Item = Check<'_>> {
         self.findings.checks.iter().map(|check| Check::new(&self.stored.plan, check))
+    }
+
+    /// What was found beyond the algorithms' assumptions: for each such cell, its figures and a sentence.
+    pub fn findings(&self) -> impl Iterator<Item = (Summary<'_>, &str)> {
+        let (plan, findings) = (&*self.stored.plan, &self.findings);
+        findings.beyond_assumptions.iter().map(move |finding| {
+            (Summary::new(plan, &plan.cells[finding.cell], &findings.cells[finding.cell]), &*finding.evidence)
+        })
     }
 
     /// Each cell's figures, in the order of the rows.

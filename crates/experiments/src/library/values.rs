@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ringleader_algorithms::Outcome;
 use ringleader_sim_core::Uid;
 
-use crate::analysis::{self, CellResult, CheckKind, Statistics, Verdict};
+use crate::analysis::{self, CellResult, CheckKind, Scope, Statistics, Verdict};
 use crate::config::Key;
 use crate::plan::{Cell, Plan};
 use crate::trial;
@@ -189,6 +189,11 @@ impl<'a> Check<'a> {
     /// How it came out.
     pub fn verdict(self) -> Verdict {
         self.check.verdict
+    }
+
+    /// Whether it speaks of sampled trials, or of all cases.
+    pub fn scope(self) -> Scope {
+        self.check.scope
     }
 
     /// The name of its sweep.

@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ringleader_algorithms::internal::{
-    Arrangement, Breach, Crash, Instance, Outcome, Setting, Start, Variant,
-};
+use ringleader_algorithms::internal::{Arrangement, Breach, Crash, Instance, Setting, Start, Variant};
 use ringleader_algorithms::{Grant, Initiators};
 
 use crate::base::seed::{Hex, trial_seed};
@@ -77,16 +75,9 @@ impl Cell {
         self.breach.is_none() && !self.setting.has_faults()
     }
 
-    /// Whether a failed election is an expected result here, rather than a failed check. It is if the
-    /// cell breaks an assumption and the user has allowed that.
-    pub fn may_fail(&self) -> bool {
+    /// Whether it breaks an assumption, and the user has allowed that.
+    pub fn goes_beyond_assumptions(&self) -> bool {
         self.beyond_assumptions && self.breach.is_some()
-    }
-
-    /// Whether a command that only warns of a broken assumption takes this outcome for a result. Nothing
-    /// excuses two leaders in one term.
-    pub fn excuses(&self, outcome: Outcome) -> bool {
-        self.breach.is_some() && !(self.setting.standing.is_some() && outcome == Outcome::SeveralLeaders)
     }
 
     /// Whether a node may crash before the survivors have recovered from the last crash.

@@ -72,7 +72,9 @@ pub fn page(
 /// Failures come first, then the claims, and then all that passed.
 fn checks(plan: &Plan, findings: &Findings, program: &str) -> String {
     let failures = verdicts::failures(plan, findings);
-    let rest = verdicts::claims(plan, findings) + &verdicts::others(plan, findings);
+    let rest = verdicts::claims(plan, findings)
+        + &verdicts::beyond_assumptions(plan, findings)
+        + &verdicts::others(plan, findings);
     let smallest = findings.smallest_failure(plan);
     let repeat = smallest.map(|(cell, failure)| how_to_repeat(cell, failure, program)).unwrap_or_default();
     // A trial that failed as expected is no news, so it does not come before the claims.

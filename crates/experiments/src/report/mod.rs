@@ -1,7 +1,7 @@
 //! Findings for people: on the terminal, on one page, in a paper's table, and in an index.
 
 mod asked;
-mod budget;
+mod causes;
 mod claims;
 mod comparisons;
 pub mod counterexamples;
@@ -16,11 +16,11 @@ mod table;
 mod terminal;
 mod verdicts;
 
-pub use budget::spent_budget;
+pub use causes::{bad_port, spent_budget};
 pub use html::page;
 pub use index::{refresh_index_above, write_index};
 pub use story::story;
 pub use table::{TableFormat, for_paper};
-pub use terminal::{check_line, verdict_text};
+pub use terminal::{check_line, finding_line, verdict_text};
 
 pub const REPORT: &str = "report.html";

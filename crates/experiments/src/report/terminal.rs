@@ -4,9 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::budget::spent_budget_of_row;
+use super::causes::spent_budget_of_row;
 use super::{comparisons, means};
-use crate::analysis::{Check, CheckKind, FailedTrial, Findings, Verdict};
+use crate::analysis::{Check, CheckKind, FailedTrial, Finding, Findings, Verdict};
 use crate::base::text::{counted, shell_word, shortened};
 use crate::plan::{Cell, Plan};
 
@@ -15,13 +15,20 @@ const MOST_LINES: usize = 8;
 /// In characters.
 const LONGEST_EVIDENCE: usize = 400;
 
+/// What stands before a subject to name its sweep, if there are several.
+fn sweep_prefix(plan: &Plan, sweep: usize) -> String {
+    let sweeps = &plan.experiment.sweeps;
+    if sweeps.len() > 1 { format!("{}: ", sweeps[sweep].name) } else { String::new() }
+}
+
+/// One finding, as an indented line.
+pub fn finding_line(plan: &Plan, Finding { cell, subject, evidence }: &Finding) -> String {
+    format!("  finding [{}{subject}] {evidence}\n", sweep_prefix(plan, plan.cells[*cell].sweep))
+}
+
 /// One check, as an indented line.
 pub fn check_line(plan: &Plan, check: &Check) -> String {
-    let sweep = if plan.experiment.sweeps.len() > 1 {
-        format!("{}: ", plan.experiment.sweeps[check.sweep].name)
-    } else {
-        String::new()
-    };
+    let sweep = sweep_prefix(plan, check.sweep);
     let about = if matches!(check.kind, CheckKind::Claim | CheckKind::Election) {
         String::new()
     } else {
@@ -53,6 +60,13 @@ pub fn verdict_text(plan: &Plan, findings: &Findings, folder: &Path, program: &s
         if checks.len() > MOST_LINES {
             text += &format!("  … and {} more in checks.csv\n", checks.len() - MOST_LINES);
         }
+    }
+    // Those with failures come first.
+    let found = findings.beyond_assumptions.iter();
+    let found = found.sorted_by_key(|finding| findings.cells[finding.cell].first_failure.is_none());
+    text.extend(found.take(MOST_LINES).map(|finding| finding_line(plan, finding)));
+    if let Some(more @ 1..) = findings.beyond_assumptions.len().checked_sub(MOST_LINES) {
+        text += &format!("  … and {more} more; summary.csv has each cell's share of failures\n");
     }
     let is_open_moment = |check: &&Check| check.verdict == Verdict::Inconclusive && !deserves_a_line(check);
     let (varying, undersampled): (Vec<&Check>, Vec<&Check>) =

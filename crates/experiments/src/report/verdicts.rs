@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::claims;
 use super::markup::{badge, file_link};
-use crate::analysis::{CHECKS, Check, CheckKind, Findings, Verdict};
+use crate::analysis::{CHECKS, Check, CheckKind, Finding, Findings, SUMMARY, Verdict};
 use crate::base::text::counted;
 use crate::config::Key;
 use crate::plan::Plan;
@@ -90,6 +90,28 @@ pub fn claims(plan: &Plan, findings: &Findings) -> String {
     html
 }
 
+/// What was found beyond the algorithms' assumptions.
+pub fn beyond_assumptions(plan: &Plan, findings: &Findings) -> String {
+    let found = &findings.beyond_assumptions;
+    if found.is_empty() {
+        return String::new();
+    }
+    let item = |Finding { cell, subject, evidence }: &Finding| {
+        let sweep = plan.sweep_name(&plan.cells[*cell]);
+        format!(
+            "<li><b>{}:</b> {} <small>({})</small></li>\n",
+            escape(subject),
+            escape(evidence),
+            escape(sweep)
+        )
+    };
+    format!(
+        "<details><summary>{} beyond the assumptions. Nothing is promised there, so these are no checks.</summary>\n{}</details>\n",
+        counted(found.len() as u64, "finding"),
+        list_from(SUMMARY, found.iter().map(item))
+    )
+}
+
 /// The checks that are neither claims nor failures, folded away by kind.
 pub fn others(plan: &Plan, findings: &Findings) -> String {
     let mut by_kind: BTreeMap<CheckKind, Vec<&Check>> = BTreeMap::new();
@@ -106,7 +128,7 @@ fn folded_list(plan: &Plan, kind: CheckKind, checks: &[&Check]) -> String {
     let Some(worst) = listed.first() else { return String::new() };
     let meaning = match kind {
         CheckKind::Election if listed.iter().any(|check| check.saw_failed_elections()) => {
-            "of elections; beyond an algorithm's assumptions, failures are a result"
+            "that a cell's elections fail no more often than its algorithm allows"
         }
         CheckKind::Election if plan.cells.iter().any(|cell| cell.setting.standing.is_some()) => {
             "that every trial of a cell elects a leader, and never two in one term"
@@ -130,8 +152,13 @@ fn folded_list(plan: &Plan, kind: CheckKind, checks: &[&Check]) -> String {
     format!("<details><summary>{mark}{sentence}</summary>\n{items}</details>\n")
 }
 
-/// The first of the `items`, and a count of the rest.
+/// The first of the `items`, which are checks, and a count of the rest.
 fn list(items: impl ExactSizeIterator<Item = String>) -> String {
+    list_from(CHECKS, items)
+}
+
+/// The same for items that `file` has all of.
+fn list_from(file: &str, items: impl ExactSizeIterator<Item = String>) -> String {
     let count = items.len();
     if count == 0 {
         return String::new();
@@ -139,7 +166,7 @@ fn list(items: impl ExactSizeIterator<Item = String>) -> String {
     let mut html = "<ul>\n".to_owned();
     html.extend(items.take(MOST_CHECKS));
     if count > MOST_CHECKS {
-        html += &format!("<li>… and {} more in {}.</li>\n", count - MOST_CHECKS, file_link(CHECKS));
+        html += &format!("<li>… and {} more in {}.</li>\n", count - MOST_CHECKS, file_link(file));
     }
     html + "</ul>\n"
 }

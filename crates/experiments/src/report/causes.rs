@@ -1,6 +1,7 @@
-//! Tells which of its two budgets a trial ran out of.
+//! Tells why a trial was ended early: which budget ran out, or what was wrong with a port.
 
 use ringleader_algorithms::internal::Outcome;
+use ringleader_sim_core::Topology;
 
 use crate::analysis::FailedTrial;
 use crate::plan::Cell;
@@ -33,4 +34,19 @@ pub fn spent_budget_of_row(cell: &Cell, failure: &FailedTrial) -> Option<String>
     }
     let (_, notes, _) = trace::run(cell, failure.seed, failure.found.as_ref(), None);
     Some(spent_budget(cell, notes.hit_pending_limit))
+}
+
+/// What ends a trial of `cell` as `bad-port`.
+pub fn bad_port(cell: &Cell) -> String {
+    let mut text = if cell.variant.definition.in_rounds {
+        "A node sent twice on one port in a round, or on a port that it lacks. A port takes one message a round, so put all that it is to carry into one."
+    } else {
+        "A node sent on a port that it lacks."
+    }
+    .to_owned();
+    text += " Each node numbers its own ports from 0.";
+    if cell.setting.layout.topology() == Some(Topology::Ring) {
+        text += " A `ring` is one-way, with only the port NEXT; a `two-way-ring` adds PREVIOUS.";
+    }
+    text
 }
