@@ -193,6 +193,7 @@ impl Spelled for FaultScript {
     const FORMS: &'static [Form] = &[
         ("none", "nothing fails"),
         ("TICK: ACTION, ...; ...", "a script, such as \"1000: crash(leader); 3000: restart(all)\""),
+        ("+TICKS: ACTION, ...", "in a script, so many ticks after the entry before"),
     ];
 
     fn parse(text: &str) -> Result<Self, Invalid> {
@@ -200,12 +201,18 @@ impl Spelled for FaultScript {
         if fold(text) == "none" {
             return Ok(Self::default());
         }
+        let mut last_tick: Tick = 0;
         for entry in text.split([';', '\n']).map(str::trim).filter(|entry| !entry.is_empty()) {
             let within = |part: &str, cause: &dyn fmt::Display| Invalid::new(format!("in `{part}`: {cause}"));
             let Some((tick, listed)) = entry.split_once(':') else {
                 return Err(within(entry, &"a tick and a colon come first, as in `1000: crash(leader)`"));
             };
-            let tick: Tick = integer(tick.trim()).map_err(|cause| within(entry, &cause))?;
+            let number: Tick = integer(tick.trim()).map_err(|cause| within(entry, &cause))?;
+            let counted_from = if tick.starts_with('+') { last_tick } else { 0 };
+            let tick = counted_from
+                .checked_add(number)
+                .ok_or_else(|| within(entry, &"that is after the last tick"))?;
+            last_tick = tick;
             let earlier = actions.len();
             for action in split_actions(listed) {
                 if action.split('(').next().is_some_and(|name| name.contains(':')) {
