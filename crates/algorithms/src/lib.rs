@@ -46,11 +46,11 @@ pub mod internal {
     pub use crate::meters::Readings;
     pub use crate::runner::{Runner, Tracer, TrialNotes};
     pub use crate::schedules::{Played, Thoroughness};
-    pub use crate::setting::{Action, FaultScript, Standing, Target};
+    pub use crate::setting::{Action, FaultScript, RecoverWithin, Standing, Target};
     pub use crate::setting::{
         Crash, CrashTime, DiameterBound, Elects, Faults, Layout, PortOrder, Setting, Start, TimeoutGrowth,
     };
-    pub use crate::standing::{Leadership, News, Outage};
+    pub use crate::standing::{Disagreement, Leadership, News, Outage};
     pub use crate::theory::{FailureBound, Relation};
-    pub use crate::trial::{Extremes, Failover, Outcome, Recovery, TrialResult};
+    pub use crate::trial::{Extremes, Failover, Failure, Outcome, Recovery, TrialResult};
 }

@@ -18,7 +18,7 @@ use crate::instance::Instance;
 use crate::judge::{Decisions, Judgement, Starters, judge};
 use crate::parameter::Arguments;
 use crate::schedules::{judge_run, misfit_of};
-use crate::standing::News;
+use crate::standing::{Disagreement, News};
 use crate::trial::{Outcome, TrialResult};
 
 /// An observer of any trial: with crashes or without, and of a standing algorithm.
@@ -41,6 +41,18 @@ pub struct TrialNotes {
     pub splits: Vec<Split>,
     /// Why its schedule could not be followed. Its measures then mean nothing.
     pub misfit: Option<String>,
+    /// The calm nodes that did not agree in time.
+    pub stuck: Option<Disagreement>,
+}
+
+impl TrialNotes {
+    /// Takes note of what ended a run early, if anything did.
+    pub(crate) fn note_abort(&mut self, totals: &Totals) {
+        self.hit_pending_limit = totals.hit_pending_limit();
+        if let Some(Abort::Panicked(message)) = totals.abort() {
+            self.panic = Some(message.clone());
+        }
+    }
 }
 
 /// Runs trials one after another, reusing its storage.
@@ -167,16 +179,11 @@ impl Ending<'_> {
             leadership: None,
         };
         let mut notes = TrialNotes {
-            panic: None,
             tossed_coins: self.tossed_coins,
             set_timers: totals.timers() > 0,
-            hit_pending_limit: totals.hit_pending_limit(),
-            splits: Vec::new(),
-            misfit: None,
+            ..TrialNotes::default()
         };
-        if let Some(Abort::Panicked(message)) = totals.abort() {
-            notes.panic = Some(message.clone());
-        }
+        notes.note_abort(totals);
         (trial, notes)
     }
 }

@@ -1,5 +1,7 @@
 //! What is measured in one trial.
 
+use std::fmt;
+
 use ringleader_sim_core::{Abort, Tick, spell_words};
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +83,24 @@ impl From<&Abort> for Outcome {
     }
 }
 
+/// What went wrong in a trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// It has this outcome, which is not `Elected`.
+    Election(Outcome),
+    /// It had a leader at some time, but did not recover.
+    Stuck,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Election(outcome) => outcome.fmt(f),
+            Self::Stuck => f.write_str("stuck"),
+        }
+    }
+}
+
 /// The measures of one trial.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TrialResult {
@@ -132,6 +152,19 @@ pub struct Extremes {
 }
 
 impl TrialResult {
+    /// Whether a calm majority of its nodes did not agree in time.
+    pub fn is_stuck(&self) -> bool {
+        self.leadership.as_ref().is_some_and(|leadership| leadership.is_stuck == Some(true))
+    }
+
+    /// What went wrong in it, if anything did.
+    pub fn failure(&self) -> Option<Failure> {
+        match self.outcome {
+            Outcome::Elected => self.is_stuck().then_some(Failure::Stuck),
+            outcome => Some(Failure::Election(outcome)),
+        }
+    }
+
     /// Its messages of all three kinds.
     pub fn all_messages(&self) -> u64 {
         self.election_messages

@@ -22,7 +22,7 @@ pub use faults::{Crash, CrashTime, Faults, TimeoutGrowth};
 pub use initiators::{Initiators, Start};
 pub use ports::PortOrder;
 pub use script::{Action, FaultScript, Target};
-pub use standing::Standing;
+pub use standing::{RecoverWithin, Standing};
 pub use uids::Uids;
 
 /// Where the network comes from.

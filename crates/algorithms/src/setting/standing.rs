@@ -1,8 +1,47 @@
 //! What a standing algorithm runs under: its times, its faults, and how long it goes on.
 
-use ringleader_sim_core::{Delay, Tick};
+use std::fmt;
 
+use ringleader_sim_core::internal::{Form, Spelled, fold, integer};
+use ringleader_sim_core::{Delay, Invalid, Tick};
+
+use super::Setting;
 use super::script::{Action, FaultScript};
+
+/// How long a calm majority may take to agree on a leader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecoverWithin {
+    /// [`Standing::PATIENCE`] longest election timeouts.
+    Auto,
+    /// Any time: recovery is not checked.
+    Unlimited,
+    /// So many ticks.
+    Ticks(Tick),
+}
+
+impl Spelled for RecoverWithin {
+    const FORMS: &'static [Form] =
+        &[("auto", "100 longest election timeouts"), ("none", "recovery is not checked")];
+
+    fn parse(text: &str) -> Result<Self, Invalid> {
+        match (fold(text).as_str(), integer(text)) {
+            ("auto", _) => Ok(Self::Auto),
+            ("none", _) => Ok(Self::Unlimited),
+            (_, Ok(ticks @ 1..)) => Ok(Self::Ticks(ticks)),
+            _ => Err(Invalid::new("write `auto`, `none`, or a whole number of ticks from 1")),
+        }
+    }
+}
+
+impl fmt::Display for RecoverWithin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::Unlimited => f.write_str("none"),
+            Self::Ticks(ticks) => ticks.fmt(f),
+        }
+    }
+}
 
 /// The part of a setting that only a standing algorithm has.
 #[derive(Clone, Debug)]
@@ -15,6 +54,8 @@ pub struct Standing {
     pub script: FaultScript,
     /// The tick at which a trial ends, if that is fixed.
     pub duration: Option<Tick>,
+    /// How long recovery may take.
+    pub recover_within: RecoverWithin,
 }
 
 impl Default for Standing {
@@ -24,6 +65,7 @@ impl Default for Standing {
             election_timeout: Self::timeouts_from(150),
             script: FaultScript::default(),
             duration: None,
+            recover_within: RecoverWithin::Auto,
         }
     }
 }
@@ -42,12 +84,37 @@ impl Standing {
         self.election_timeout.bound().unwrap_or_else(|| self.election_timeout.quantile())
     }
 
+    /// The ticks within which a calm majority must agree, if it must.
+    pub fn recovery_time(&self) -> Option<Tick> {
+        match self.recover_within {
+            RecoverWithin::Auto => Some(self.longest_timeout().saturating_mul(Self::PATIENCE)),
+            RecoverWithin::Unlimited => None,
+            RecoverWithin::Ticks(ticks) => Some(ticks),
+        }
+    }
+
+    /// The shorter of the heartbeat period and the least election timeout.
+    fn shortest_period(&self) -> Tick {
+        self.heartbeat_period.min(self.election_timeout.least()).max(1)
+    }
+
+    /// The periods that a trial may run on for, until its nodes agree or are stuck.
+    pub fn beats_to_recover(&self) -> u64 {
+        self.recovery_time().unwrap_or(0).div_ceil(self.shortest_period())
+    }
+
+    /// The budget of events for that: the trial's own again, and as much for each period as it has by default.
+    pub(crate) fn events_to_recover(&self, setting: &Setting) -> u64 {
+        let events_a_beat = 4 * (u64::from(setting.n) + setting.links());
+        self.beats_to_recover().saturating_mul(events_a_beat).saturating_add(setting.event_limit)
+    }
+
     /// More periods than a trial has, counting in the shortest one at which its nodes do anything.
     pub(super) fn most_beats(&self, last_start: f64) -> f64 {
         // Actions may wait for a first leader, and a hunt adds actions of its own.
         let waits = 3.0 * Self::PATIENCE as f64 * self.longest_timeout() as f64;
         let open_ended = last_start + self.script.last_tick() as f64 + waits;
-        let mut period = self.heartbeat_period.min(self.election_timeout.least()) as f64;
+        let mut period = self.shortest_period() as f64;
         for (_, action) in self.script.actions() {
             if let Action::Churn { up, down } = action {
                 period = period.min((up + down).max(1.0));

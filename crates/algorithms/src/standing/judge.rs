@@ -1,18 +1,22 @@
 //! Watches a standing algorithm from outside: who leads, in which term, and whether that is of any use.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use ringleader_sim_core::internal::Hop;
 use ringleader_sim_core::{Network, NodeId, Port, Tick, Uid};
 use serde::{Deserialize, Serialize};
 
+use super::majority::Majority;
 use super::news::News;
 use super::process::Status;
+use super::recovery::RecoveryWatch;
 use crate::judge::Judgement;
 use crate::trial::Outcome;
 
 /// The measures of a standing algorithm's trial.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Leadership {
     /// The tick at which the first leader won.
     pub time_to_leader: Option<Tick>,
@@ -28,6 +32,10 @@ pub struct Leadership {
     pub split_time: Tick,
     /// The stretches of time after `time_to_leader` without a working leader.
     pub outages: Vec<Outage>,
+    /// Whether some calm set of nodes did not agree in time. `None` if that was not asked.
+    pub is_stuck: Option<bool>,
+    /// Whether some set was calm after the last fault, which put recovery to the test.
+    pub ends_calm: Option<bool>,
 }
 
 /// A stretch of time without a working leader.
@@ -70,10 +78,15 @@ pub(super) struct Judge<'a> {
     outage_since: Option<Tick>,
     split_since: Option<Tick>,
     measures: Leadership,
+    /// It is worked out when it is first needed after a fault.
+    majority: OnceCell<Option<Majority>>,
+    has_blocked_links: bool,
+    /// `None` if recovery is not asked for.
+    pub recovery: Option<RecoveryWatch>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(network: &'a Network, uids: &'a [Uid]) -> Self {
+    pub fn new(network: &'a Network, uids: &'a [Uid], recovery: Option<RecoveryWatch>) -> Self {
         Self {
             network,
             uids,
@@ -88,7 +101,22 @@ impl<'a> Judge<'a> {
             outage_since: None,
             split_since: None,
             measures: Leadership::default(),
+            majority: OnceCell::new(),
+            has_blocked_links: false,
+            recovery,
         }
+    }
+
+    /// Takes note that links have been blocked or mended.
+    pub fn note_links(&mut self, blocked: &[bool]) {
+        self.has_blocked_links = blocked.contains(&true);
+        self.majority.take();
+    }
+
+    fn majority(&self, blocked: &[bool]) -> Option<&Majority> {
+        let blocked = if self.has_blocked_links { blocked } else { &[] };
+        let is_alive = |node: NodeId| self.statuses[node.index()].is_some();
+        self.majority.get_or_init(|| Majority::find(self.network, is_alive, blocked)).as_ref()
     }
 
     /// Takes a node's new status, or `None` for its crash. `blocked` is by link.
@@ -97,7 +125,14 @@ impl<'a> Judge<'a> {
         // The term, if any, in which a node with this status leads.
         let reign =
             |status: Option<Status>| status.filter(|status| status.leader() == Some(uid)).map(Status::term);
-        let earlier_reign = reign(std::mem::replace(&mut self.statuses[node.index()], status));
+        let earlier = std::mem::replace(&mut self.statuses[node.index()], status);
+        let earlier_reign = reign(earlier);
+        if earlier.is_some() != status.is_some() {
+            self.majority.take();
+        }
+        if let (Some(recovery), None) = (&mut self.recovery, status) {
+            recovery.note_crash(now, node);
+        }
         self.measures.terms = self.measures.terms.max(status.and_then(Status::term));
         if self.latest_leader == Some(node) {
             let has_crashed = status.is_none();
@@ -139,8 +174,17 @@ impl<'a> Judge<'a> {
             .filter_map(|hop| Some((hop, self.statuses[hop.to.index()]?)))
     }
 
-    /// Whether `node` has links both ways to enough live nodes that `count` to make, with itself, a majority.
+    /// Whether `node` is in touch with enough live nodes that `count` to make, with itself, a majority. With
+    /// terms they must be its neighbours, over links that work both ways. Without, others may relay.
     fn has_a_majority(&self, node: NodeId, blocked: &[bool], counts: impl Fn(Status) -> bool) -> bool {
+        if self.statuses[node.index()].is_some_and(|status| status.term().is_none()) {
+            let Some(majority) = self.majority(blocked).filter(|majority| majority.contains(node)) else {
+                return false;
+            };
+            let stands_by =
+                |&&other: &&NodeId| other == node || self.statuses[other.index()].is_some_and(&counts);
+            return majority.members.iter().filter(stands_by).count() > self.uids.len() / 2;
+        }
         let leads_back =
             |hop: &Hop| self.network.hop(hop.to, hop.port).is_some_and(|back| !blocked[back.link]);
         let supporters = self.reach(node, blocked).filter(|(hop, status)| leads_back(hop) && counts(*status));
@@ -179,6 +223,14 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// Has the watch on recovery look at the same state. Nothing is calm until `all_have_started`.
+    pub fn review_recovery(&mut self, now: Tick, blocked: &[bool], all_have_started: bool) {
+        let Some(mut recovery) = self.recovery.take() else { return };
+        let calm = self.majority(blocked).filter(|majority| majority.is_calm && all_have_started);
+        recovery.review(now, calm.map(|majority| &majority.members[..]), &self.statuses, self.uids);
+        self.recovery = Some(recovery);
+    }
+
     /// Whether there is a working leader that is known to all that it can reach.
     pub fn is_settled(&self, blocked: &[bool]) -> bool {
         self.working_leader.is_some_and(|leader| {
@@ -187,7 +239,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Concludes a trial that ends at tick `end`.
-    pub fn conclude(mut self, end: Tick) -> (Judgement, Leadership) {
+    pub fn conclude(&mut self, end: Tick) -> (Judgement, Leadership) {
         self.measures.split_time += end - self.split_since.unwrap_or(end);
         if let Some(start) = self.outage_since.filter(|&start| start < end) {
             self.measures.outages.push(Outage { start, end, new_leader: None });
@@ -198,6 +250,6 @@ impl<'a> Judge<'a> {
             None => Outcome::NoLeader,
         };
         let leader = self.rival_leader.or(self.latest_leader.map(|node| self.uids[node.index()]));
-        (Judgement { outcome, leader }, self.measures)
+        (Judgement { outcome, leader }, std::mem::take(&mut self.measures))
     }
 }

@@ -1,7 +1,7 @@
 //! One trial of a standing algorithm. In each tick come the faults, the starts, the timers, and then the
 //! messages.
 
-use ringleader_sim_core::internal::{Cluster, Purpose, Stream, show_state};
+use ringleader_sim_core::internal::{Cluster, Purpose, Stream, scramble, show_state};
 use ringleader_sim_core::{
     Event, Happening, Network, NodeId, Observer, Payload, Port, Ports, Tick, Traffic, Widths,
 };
@@ -200,6 +200,25 @@ impl<'a, 'o, 'j, P: StandingProcess, const WATCHED: bool> Run<'a, 'o, 'j, P, WAT
         }
     }
 
+    /// Takes a trial that has ended further, with no faults, until its calm nodes agree or are stuck.
+    pub fn run_on(mut self, seed: u64) {
+        // The timeouts must not repeat those that the trial began with.
+        self.around.timeouts = Stream::new(scramble(seed), Purpose::Timeouts);
+        let deadline = |judge: &Judge<'_>| judge.recovery.as_ref()?.deadline();
+        self.pause_at(deadline(self.judge).expect("the nodes have yet to agree"));
+        loop {
+            let now = self.around.cluster.now();
+            self.handle_events();
+            if std::mem::take(&mut self.has_changed) || now == self.next_pause {
+                self.judge.review_recovery(now, self.around.cluster.blocked_links(), true);
+                if deadline(self.judge).is_none() {
+                    return;
+                }
+            }
+            self.around.cluster.next_tick().expect("the clock pauses at the deadline");
+        }
+    }
+
     #[inline(always)]
     fn handle_events(&mut self) {
         while let Some((node, timer)) = self.around.cluster.next_timer() {
@@ -255,6 +274,7 @@ impl<'a, 'o, 'j, P: StandingProcess, const WATCHED: bool> Run<'a, 'o, 'j, P, WAT
             self.around.node = node;
             self.around.tell(|| news);
         }
+        self.judge.review_recovery(now, self.around.cluster.blocked_links(), self.starts.is_empty());
         let waits = self.agenda.waits_for_a_leader();
         if waits && self.judge.latest_leader.is_some() {
             self.deadline = self.deadline.max(deadline(self.around.standing, now + 1));
@@ -275,6 +295,7 @@ impl<'a, 'o, 'j, P: StandingProcess, const WATCHED: bool> Run<'a, 'o, 'j, P, WAT
             if self.is_alive(node) { self.crash(node) } else { self.restart(node) }
         }
         while let Some((_, node)) = self.starts.pop_if(|&mut (tick, _)| tick == now) {
+            self.has_changed |= self.starts.is_empty();
             if self.is_alive(node) {
                 self.around.node = node;
                 self.around.show(|| Happening::Start);
@@ -316,6 +337,7 @@ impl<'a, 'o, 'j, P: StandingProcess, const WATCHED: bool> Run<'a, 'o, 'j, P, WAT
                 blocked.push((from, to));
             }
         }
+        self.judge.note_links(self.around.cluster.blocked_links());
         self.around.tell(|| News::Fault(action, blocked));
     }
 

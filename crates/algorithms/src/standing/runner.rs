@@ -7,6 +7,7 @@ use ringleader_sim_core::internal::Cluster;
 
 use super::judge::Judge;
 use super::process::StandingProcess;
+use super::recovery::RecoveryWatch;
 use super::run::Run;
 use crate::instance::Instance;
 use crate::parameter::Arguments;
@@ -32,7 +33,10 @@ impl<P: StandingProcess> Runner for StandingRunner<P> {
         let Self { blueprint, arguments, cluster, processes } = self;
         let scenario = blueprint.contract.scenario(instance);
         let make = |node: NodeId| (blueprint.make)(&scenario.node(node), arguments);
-        let mut judge = Judge::new(&instance.network, &instance.uids);
+        let setting = instance.setting;
+        let standing = setting.standing.as_ref().expect("a standing algorithm has its own setting");
+        let recovery = standing.recovery_time().map(|within| RecoveryWatch::new(within, setting.loss > 0.0));
+        let mut judge = Judge::new(&instance.network, &instance.uids, recovery);
         let mut tracer = tracer;
         processes.clear();
         cluster.run(&scenario, |cluster| match tracer.as_deref_mut().map(|tracer| tracer as _) {
@@ -40,14 +44,36 @@ impl<P: StandingProcess> Runner for StandingRunner<P> {
             observer => Run::<P, true>::new(instance, cluster, &make, processes, &mut judge, observer).run(),
         });
 
-        let totals = &cluster.totals;
-        let (mut judgement, leadership) = judge.conclude(cluster.now());
+        let (totals, end) = (&cluster.totals, cluster.now());
+        let (mut judgement, mut leadership) = judge.conclude(end);
         if let Some(abort) = totals.abort() {
             judgement.outcome = abort.into();
         }
+        let was_cut_short = totals.abort().is_some() || judge.rival_leader.is_some();
         let own_measures = blueprint.measure(totals, processes.iter());
         let ending = Ending { totals, judgement, own_measures, tossed_coins: true };
-        let (trial, notes) = ending.record(instance, &blueprint.contract);
-        (TrialResult { time: Some(cluster.now()), leadership: Some(Box::new(leadership)), ..trial }, notes)
+        let (mut trial, mut notes) = ending.record(instance, &blueprint.contract);
+
+        if let Some(recovery) = &mut judge.recovery {
+            recovery.advance_to(end);
+            recovery.note_end_of_losses(end);
+            leadership.ends_calm = Some(recovery.is_calm && !was_cut_short);
+            if recovery.deadline().is_some() && !was_cut_short {
+                cluster.run_on(standing.events_to_recover(setting), |cluster| {
+                    Run::<P, false>::new(instance, cluster, &make, processes, &mut judge, None)
+                        .run_on(instance.seed)
+                });
+                // Nothing of this is counted, but a panic or a storm of messages is still a failure.
+                if let Some(abort) = cluster.totals.abort() {
+                    trial.outcome = abort.into();
+                    notes.note_abort(&cluster.totals);
+                }
+            }
+        }
+        if let Some(recovery) = judge.recovery {
+            leadership.is_stuck = Some(recovery.stuck.is_some());
+            notes.stuck = recovery.stuck;
+        }
+        (TrialResult { time: Some(end), leadership: Some(Box::new(leadership)), ..trial }, notes)
     }
 }

@@ -108,8 +108,8 @@ impl<'p> Analyst<'p> {
                     ..check
                 });
             }
-            if let Some(evidence) = result.finding.take() {
-                beyond_assumptions.push(Finding { cell: cell.index, subject, evidence });
+            for evidence in result.findings.drain(..) {
+                beyond_assumptions.push(Finding { cell: cell.index, subject: subject.clone(), evidence });
             }
         }
         checks.extend(claims::judge(&claims, level));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use ringleader_algorithms::internal::{Arrangement, Outcome, TrialResult};
+use ringleader_algorithms::internal::{Arrangement, Failure, Outcome, TrialResult};
 use ringleader_algorithms::{Case, Measure};
 
 use super::chart_data::{CellSummary, ChartData, ChartTally};
@@ -14,6 +14,7 @@ use super::formula::{ANY_AMOUNT, Observed};
 use super::law_ratio::{LawRatio, LawRatioTally};
 use super::moments::MomentTest;
 use super::outcomes::{Assessment, FailedTrial, OutcomeTally};
+use super::recovery::RecoveryTally;
 use super::sample::{Coverage, Estimate, Sample, Statistics};
 use super::theory::{CellTheory, column_of};
 use crate::config::Mode;
@@ -26,7 +27,10 @@ pub struct CellResult {
     pub trials: u64,
     pub failures: u64,
     pub failed_share: Estimate,
+    /// Its first failed election, or else its first trial that got stuck.
     pub first_failure: Option<FailedTrial>,
+    /// Whether its algorithm is a standing one, and yet no trial put recovery to the test.
+    pub(super) lacks_a_test_of_recovery: bool,
     /// By column, over the successful elections.
     pub statistics: Vec<Option<Statistics>>,
     /// By column, the mean that the algorithm's formulas predict.
@@ -42,8 +46,8 @@ pub struct CellResult {
     /// The checks that wait for one.
     pub(super) moment_tests: Vec<MomentTest>,
     pub(super) failure_rate_test: Option<FailureRateTest>,
-    /// What it found beyond its algorithm's assumptions, as a sentence.
-    pub(super) finding: Option<String>,
+    /// What it found beyond its algorithm's assumptions, in sentences.
+    pub(super) findings: Vec<String>,
 }
 
 /// One trial, or in an enumeration all the cases that end alike.
@@ -65,6 +69,7 @@ pub struct CellAnalyst<'p> {
     /// By column, the measures of the current observation. Reused, so that a row allocates nothing.
     measures: Vec<Option<u64>>,
     outcomes: OutcomeTally,
+    recovery: RecoveryTally,
     /// By column.
     samples: Vec<Sample>,
     theory: CellTheory<'p>,
@@ -87,6 +92,7 @@ impl<'p> CellAnalyst<'p> {
             cell,
             measures: Vec::new(),
             outcomes: OutcomeTally::default(),
+            recovery: RecoveryTally::default(),
             samples: columns.names().map(|_| Sample::default()).collect(),
             theory: CellTheory::new(columns, cell),
             law_ratios: claims.iter().map(|claim| LawRatioTally::new(claim, columns, cell)).collect(),
@@ -164,16 +170,18 @@ impl<'p> CellAnalyst<'p> {
             law_ratio.add(&self.measures, failed, weight);
         }
 
+        let describe = |failure| FailedTrial {
+            row,
+            seed,
+            failure,
+            found: arrangement.cloned(),
+            sent: trial.all_messages(),
+        };
+        self.recovery.add(trial, || describe(Failure::Stuck));
+
         // A failed election may have stopped at any point, so its measures would distort the rest.
         if failed {
-            let describe = || FailedTrial {
-                row,
-                seed,
-                outcome,
-                found: arrangement.cloned(),
-                sent: trial.all_messages(),
-            };
-            self.outcomes.add_failure(outcome, weight, describe);
+            self.outcomes.add_failure(outcome, weight, || describe(Failure::Election(outcome)));
             return;
         }
 
@@ -193,11 +201,16 @@ impl<'p> CellAnalyst<'p> {
         let statistics = self.samples.into_iter().map(|sample| sample.statistics(coverage)).collect_vec();
         let theory = self.theory.predicted_means(&statistics);
 
-        let (mut decided_checks, mut failure_rate_test, mut finding) = (Vec::new(), None, None);
-        match self.outcomes.assess(self.cell, self.seen == Observed::Schedules) {
-            Assessment::Check(check) => decided_checks.push(check),
-            Assessment::ByChance(test) => failure_rate_test = Some(test),
-            Assessment::Finding(evidence) => finding = Some(evidence),
+        let of_elections = self.outcomes.assess(self.cell, self.seen == Observed::Schedules);
+        let of_recovery = self.recovery.assess(self.cell);
+        let lacks_a_test_of_recovery = self.cell.setting.standing.is_some() && of_recovery.is_none();
+        let (mut decided_checks, mut failure_rate_test, mut findings) = (Vec::new(), None, Vec::new());
+        for assessment in [of_elections].into_iter().chain(of_recovery) {
+            match assessment {
+                Assessment::Check(check) => decided_checks.push(check),
+                Assessment::ByChance(test) => failure_rate_test = Some(test),
+                Assessment::Finding(evidence) => findings.push(evidence),
+            }
         }
         decided_checks.extend(self.theory.per_trial_checks(self.seen));
         let moments = self.theory.moment_checks(&statistics, self.cost_distribution.as_ref());
@@ -215,7 +228,8 @@ impl<'p> CellAnalyst<'p> {
             trials: self.outcomes.trials(),
             failures: self.outcomes.failures(),
             failed_share: self.outcomes.failed_share(coverage),
-            first_failure: self.outcomes.into_first_failure(),
+            first_failure: self.outcomes.into_first_failure().or(self.recovery.into_first_stuck()),
+            lacks_a_test_of_recovery,
             statistics,
             theory,
             cost_follows_the_trial: self.theory.cost_follows_the_trial(),
@@ -224,7 +238,7 @@ impl<'p> CellAnalyst<'p> {
             decided_checks,
             moment_tests: moments.tests,
             failure_rate_test,
-            finding,
+            findings,
         }
     }
 }

@@ -46,6 +46,8 @@ pub enum CheckKind {
     Variance,
     /// A series of cells grows by a claimed law.
     Claim,
+    /// In each trial of a standing algorithm, a majority that is left in peace agrees on a leader.
+    Recovery,
 }
 
 spell_words!(CheckKind {
@@ -55,7 +57,15 @@ spell_words!(CheckKind {
     Mean => ("mean", "a cell's mean meets a formula"),
     Variance => ("variance", "a cell's variance meets a formula"),
     Claim => ("claim", "a series grows by a law"),
+    Recovery => ("recovery", "a calm majority agrees on a leader"),
 });
+
+impl CheckKind {
+    /// Whether it is about how trials end, and not about a figure.
+    pub(crate) fn is_about_outcomes(self) -> bool {
+        matches!(self, Self::Election | Self::Recovery)
+    }
+}
 
 /// What a check speaks of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cell::CellResult;
-use super::check::{Check, CheckKind, Finding, Verdict};
+use super::check::{Check, Finding, Verdict};
 use super::comparisons::Comparison;
 use super::outcomes::FailedTrial;
 use super::sample::{QUANTILES, TAILS};
@@ -48,6 +48,10 @@ impl Findings {
             let findings = counted(self.beyond_assumptions.len() as u64, "finding");
             tally += &format!("; {findings} beyond the assumptions");
         }
+        let untested = self.cells.iter().filter(|result| result.lacks_a_test_of_recovery).count();
+        if untested > 0 {
+            tally += &format!("; recovery was not put to the test in {}", counted(untested as u64, "cell"));
+        }
         let cut_short = self.checks.iter().map(|check| check.ended_in_an_outage).sum();
         if cut_short > 0 {
             tally += &format!("; {} ended in an outage", counted(cut_short, "trial"));
@@ -84,12 +88,12 @@ impl Findings {
         (values.count > 0).then_some(values.mean)
     }
 
-    /// The failed election on the fewest nodes. Unexpected failures come before expected ones.
+    /// The failed trial on the fewest nodes. Unexpected failures come before expected ones.
     pub fn smallest_failure<'a>(&'a self, plan: &'a Plan) -> Option<(&'a Cell, &'a FailedTrial)> {
-        let is_failed_election =
-            |check: &&Check| check.kind == CheckKind::Election && check.verdict == Verdict::Fail;
+        let has_failed_trials =
+            |check: &&Check| check.kind.is_about_outcomes() && check.verdict == Verdict::Fail;
         let failed_cells: HashSet<usize> =
-            self.checks.iter().filter(is_failed_election).filter_map(|check| check.cell).collect();
+            self.checks.iter().filter(has_failed_trials).filter_map(|check| check.cell).collect();
         let cells = plan.cells.iter().zip(&self.cells);
         let failures = cells.filter_map(|(cell, result)| Some((cell, result.first_failure.as_ref()?)));
         failures.min_by_key(|(cell, _)| (!failed_cells.contains(&cell.index), cell.setting.n, cell.setting.k))

@@ -7,6 +7,7 @@
 //!    | Module | Tallies |
 //!    |---|---|
 //!    | `outcomes` | how many elections failed, and how |
+//!    | `recovery` | how many trials of a standing algorithm got stuck |
 //!    | `sample`, `quantiles` | the values of each measure, and their tails |
 //!    | `theory`, `formula` | how the trials compare with the algorithm's formulas |
 //!    | `law_ratio` | each claimed law of growth, and the measure divided by it |
@@ -39,6 +40,7 @@ mod law_ratio;
 mod moments;
 mod outcomes;
 mod quantiles;
+mod recovery;
 mod running;
 mod sample;
 mod tables;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use ringleader_algorithms::Case;
-use ringleader_algorithms::internal::{Arrangement, Elects, Outcome, TrialResult};
+use ringleader_algorithms::internal::{Arrangement, Elects, Failure, Outcome, TrialResult};
 
 use super::check::{Check, CheckKind, Verdict};
 use super::failure_rate::FailureRateTest;
@@ -17,22 +17,29 @@ use crate::plan::{Arrangements, Cell, FAILED, search_steps};
 
 const UNPROVED: &str = "No failure was found, but not every schedule was covered, so nothing is proved.";
 
-/// A failed election, and how to repeat it.
+/// A trial that failed, and how to repeat it.
 #[derive(Clone, Debug)]
 pub struct FailedTrial {
     /// The number of its row in `runs.csv`, from 1.
     pub row: u64,
     pub seed: u64,
-    pub outcome: Outcome,
+    pub failure: Failure,
     /// The arrangement, if a search or an enumeration found it.
     pub found: Option<Arrangement>,
     /// The messages of all kinds that it had sent.
     pub sent: u64,
 }
 
+impl FailedTrial {
+    /// Its row, and the command that repeats it.
+    pub(super) fn how_to_repeat(&self, cell: &Cell) -> String {
+        format!("row {}: sim {}", self.row, cell.sim_flags(self.seed, self.found.as_ref(), false))
+    }
+}
+
 /// What a cell's outcomes amount to.
 pub enum Assessment {
-    /// Every election had to succeed.
+    /// Every trial had to succeed.
     Check(Check),
     /// The algorithm states a chance of failure, which the trials are tested against.
     ByChance(FailureRateTest),
@@ -192,8 +199,7 @@ impl OutcomeTally {
         if cell.beyond_assumptions && cell.breach.is_none() {
             text += ", though no assumption is broken";
         }
-        let flags = cell.sim_flags(first.seed, first.found.as_ref(), false);
-        format!("{text}; the first is row {}: sim {flags}", first.row)
+        format!("{text}; the first is {}", first.how_to_repeat(cell))
     }
 
     fn describe_success(&self, cell: &Cell) -> String {
@@ -210,7 +216,7 @@ impl OutcomeTally {
             Mode::Enumerate => ended + " Each case had one schedule, the one that its fixed delays give.",
             Mode::Search(Goal::Failure, steps) => {
                 let runs = counted(search_steps(steps, cell).saturating_mul(self.trials), "run");
-                format!("No failure was found in {runs}. That is no proof.")
+                format!("No failed election was found in up to {runs}. That is no proof.")
             }
             Mode::Explore(_) => {
                 let arrangements = counted(Arrangements::of(cell, false).count() as u64, "arrangement");

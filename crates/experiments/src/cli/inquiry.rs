@@ -8,7 +8,7 @@ use super::console::{Session, Status, say};
 use super::flags::Flags;
 use super::json::{conclusion, parameters};
 use super::watch::WatchFlags;
-use crate::analysis::{Analyst, CheckKind, Findings, Verdict};
+use crate::analysis::{Analyst, Findings, Verdict};
 use crate::base::error::Result;
 use crate::base::seed::Hex;
 use crate::config::Key;
@@ -119,9 +119,12 @@ impl<'a> Inquiry<'a> {
         let trial = Worker::new(&cell).row(seed, Some(found.clone()))?.trial;
         let story = story(&cell, seed, &found);
         let mut json = self.witness_in(&cell, &found, trial.outcome, trial.election_messages);
+        if trial.leadership.is_some() {
+            json["stuck"] = trial.is_stuck().into();
+        }
         json["story"] = story.iter().map(|line| line.trim()).collect();
         let change =
-            if trial.outcome == self.row.trial.outcome { "" } else { ", and it ends in another way" };
+            if trial.failure() == self.row.trial.failure() { "" } else { ", and it ends in another way" };
         let text = format!(
             "This is the smallest failure that was found{change}. {}\nRepeat it, and add --events or --diagram FILE to watch it:\n  {}\n",
             story.join("\n"),
@@ -142,7 +145,7 @@ impl<'a> Inquiry<'a> {
     pub fn print_text(&self, mut text: String) -> Result<Status> {
         let is_exhaustive = !self.row.frequencies.is_empty();
         for check in &self.findings.checks {
-            if is_exhaustive || (check.verdict == Verdict::Fail && check.kind != CheckKind::Election) {
+            if is_exhaustive || (check.verdict == Verdict::Fail && !check.kind.is_about_outcomes()) {
                 text += &check_line(self.plan, check);
             }
         }

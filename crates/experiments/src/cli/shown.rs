@@ -10,7 +10,7 @@ use crate::base::text::{counted, shortened};
 use crate::config::Key;
 use crate::graph::Node;
 use crate::plan::{Cell, OUTAGE_TIME, Plan};
-use crate::report::{bad_port, spent_budget};
+use crate::report::{bad_port, spent_budget, stuck};
 use crate::store::{Field, named_fields};
 use crate::trial::Row;
 
@@ -41,12 +41,14 @@ impl Shown<'_> {
             };
             object.insert(name.to_owned(), value);
         }
-        let uids = (uids.len() <= MOST_UIDS_IN_JSON).then(|| uids.iter().map(|uid| uid.get()).collect_vec());
-        object.insert("uids_by_node".to_owned(), uids.into());
+        let listed = (uids.len() <= MOST_UIDS_IN_JSON).then(|| uids.iter().map(|uid| uid.get()).collect_vec());
+        object.insert("uids_by_node".to_owned(), listed.into());
         object.extend(notes.panic.clone().map(|message| ("panic".to_owned(), message.into())));
-        if row.trial.outcome == Outcome::BadPort {
-            object.insert("cause".to_owned(), bad_port(cell).into());
-        }
+        let cause = match &notes.stuck {
+            _ if row.trial.outcome == Outcome::BadPort => Some(bad_port(cell)),
+            disagreement => disagreement.as_ref().map(|disagreement| stuck(cell, disagreement, uids)),
+        };
+        object.extend(cause.map(|cause| ("cause".to_owned(), cause.into())));
         object
     }
 
@@ -65,6 +67,9 @@ impl Shown<'_> {
         }
         text += &describe_crashes(plan, cell, &row.trial, notes);
         text += &describe_outages(&row.trial);
+        if let Some(disagreement) = &notes.stuck {
+            text += &format!("{}\n", stuck(cell, disagreement, uids));
+        }
         if row.trial.outcome == Outcome::EventLimit {
             text += &format!("{}\n", spent_budget(cell, notes.hit_pending_limit));
         }

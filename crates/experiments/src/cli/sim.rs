@@ -9,7 +9,7 @@ use super::console::{Session, Status, print_notes, say, warn};
 use super::flags::Flags;
 use super::shown::Shown;
 use super::watch::{WatchFlags, Watched};
-use crate::analysis::{Analyst, CheckKind, Verdict};
+use crate::analysis::{Analyst, Verdict};
 use crate::base::error::{Result, refuse};
 use crate::base::seed::Hex;
 use crate::campaign::{describe_correction, is_correction};
@@ -49,7 +49,7 @@ impl Sim {
             say(shown.as_text())?;
         }
         // The description above has already said how the election ended.
-        for check in findings.checks.iter().filter(|check| check.kind != CheckKind::Election) {
+        for check in findings.checks.iter().filter(|check| !check.kind.is_about_outcomes()) {
             if check.verdict == Verdict::Fail {
                 warn(check_line(&plan, check).trim());
             }

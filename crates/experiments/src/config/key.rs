@@ -1,7 +1,8 @@
 //! The parameters of a sweep. Each is a TOML key, a column and a flag, all from this one table.
 
 use ringleader_algorithms::internal::{
-    Action, Crash, CrashTime, DiameterBound, Elects, FaultScript, PortOrder, Start, TimeoutGrowth,
+    Action, Crash, CrashTime, DiameterBound, Elects, FaultScript, PortOrder, RecoverWithin, Start,
+    TimeoutGrowth,
 };
 use ringleader_algorithms::{Initiators, Uids};
 use ringleader_sim_core::internal::{Form, Schedule, Spelled, fold};
@@ -98,6 +99,7 @@ keys! {
     Duration: "duration", "auto", "For a standing algorithm, the tick at which a trial ends";
     RepeatedEdges: "repeated_edges", "refuse", "What a file's edges are that join the same nodes and differ in weight";
     SimilarNames: "similar_names", "refuse", "What a table's names are that differ only as `Lab` and `lab` do";
+    RecoverWithin: "recover_within", "auto", "For a standing algorithm, the ticks within which a calm majority must agree on a leader";
 }
 
 const FILE_FORM: Form = ("file(PATH)", "GML, GraphML, JSON or a table; a pattern gives a cell per file");
@@ -139,6 +141,7 @@ impl Key {
             Self::SearchOver => SearchOver::FORMS.into(),
             Self::Schedule => [&[("none", "delays decide the order")], Schedule::FORMS].concat(),
             Self::TimeoutGrowth => TimeoutGrowth::FORMS.into(),
+            Self::RecoverWithin => RecoverWithin::FORMS.into(),
             Self::Algorithm
             | Self::N
             | Self::K
@@ -191,7 +194,10 @@ impl Key {
     pub fn is_numeric(self) -> bool {
         self.is_failover_time()
             || self.is_budget()
-            || matches!(self, Self::N | Self::K | Self::DiameterBound | Self::Loss | Self::Duration)
+            || matches!(
+                self,
+                Self::N | Self::K | Self::DiameterBound | Self::Loss | Self::Duration | Self::RecoverWithin
+            )
     }
 
     /// Whether its values are `true` and `false`.

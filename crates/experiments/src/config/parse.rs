@@ -139,6 +139,7 @@ impl Key {
             }),
             Self::Faults => named_form(text, |draft, value| draft.standing.script = value),
             Self::Duration => ticks(text, |draft, value| draft.standing.duration = value),
+            Self::RecoverWithin => named_form(text, |draft, value| draft.standing.recover_within = value),
             Self::RepairDelay => ticks(text, |draft, value| draft.setting.faults.repair_delay = value),
             Self::SettlingTime => ticks(text, |draft, value| draft.setting.faults.settling_time = value),
             Self::EventLimit => count(text, BUDGET_NAMES, format, |draft, value| draft.event_limit = value),

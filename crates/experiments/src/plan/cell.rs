@@ -6,7 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Breach, Crash, Instance, Setting, Start, Variant};
 use ringleader_algorithms::{Grant, Initiators};
+use ringleader_sim_core::Tick;
 
+use crate::base::format::Format;
 use crate::base::seed::{Hex, trial_seed};
 use crate::base::text::{shell_word, shortened};
 use crate::config::{Key, Mode, SearchOver};
@@ -21,6 +23,8 @@ pub struct Cell {
     pub sweep: usize,
     pub variant: Variant,
     pub setting: Setting,
+    /// The format whose rules its rows follow.
+    pub format: Format,
     pub mode: Mode,
     /// What its search varies. It is never `Auto`.
     pub search_over: SearchOver,
@@ -93,6 +97,11 @@ impl Cell {
     /// What its trials' time is counted in.
     pub fn time_unit(&self) -> &'static str {
         if self.setting.has_schedules() && !self.variant.definition.in_rounds { "step" } else { "tick" }
+    }
+
+    /// The ticks within which a calm majority must agree, if its trials are asked to recover.
+    pub fn recovery_time(&self) -> Option<Tick> {
+        self.setting.standing.as_ref()?.recovery_time()
     }
 
     /// Whether its rows hold a script and a seed that were searched for.

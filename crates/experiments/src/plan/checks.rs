@@ -32,6 +32,7 @@ enum Prerequisite {
     CrashOfListedNodes,
     GraphFile,
     Search,
+    Standing,
 }
 
 impl Prerequisite {
@@ -46,6 +47,8 @@ impl Prerequisite {
             Some(Self::GraphFile)
         } else if key == Key::SearchOver {
             Some(Self::Search)
+        } else if key == Key::RecoverWithin {
+            Some(Self::Standing)
         } else {
             None
         }
@@ -58,6 +61,7 @@ impl Prerequisite {
             Self::CrashOfListedNodes => matches!(setting.faults.crash, Crash::Nodes(_)),
             Self::GraphFile => setting.layout.topology().is_none(),
             Self::Search => matches!(mode, Mode::Search(..)),
+            Self::Standing => setting.standing.is_some(),
         }
     }
 
@@ -68,6 +72,7 @@ impl Prerequisite {
             Self::CrashOfListedNodes => "crash = \"nodes(...)\"",
             Self::GraphFile => "a graph file",
             Self::Search => "a search",
+            Self::Standing => "a standing algorithm such as `raft`",
         }
     }
 }

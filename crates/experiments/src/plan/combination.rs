@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ringleader_algorithms::internal::{DiameterBound, Layout, Setting, Standing, Variant};
+use ringleader_algorithms::internal::{DiameterBound, Layout, RecoverWithin, Setting, Standing, Variant};
 use ringleader_algorithms::{Initiators, Uids};
 use ringleader_sim_core::internal::Schedule;
 use ringleader_sim_core::{NodeId, Topology};
@@ -168,6 +168,7 @@ impl<'a> Combination<'a> {
         Ok(Cell {
             index,
             sweep: self.sweep_index,
+            format: self.experiment.format,
             mode: draft.mode,
             search_over: self.search_over(&variant),
             repetitions: if draft.mode.is_exhaustive() { 1 } else { self.sweep.repetitions },
@@ -202,7 +203,11 @@ impl<'a> Combination<'a> {
         if variant.definition.is_standing {
             let script = standing::resolve(&draft.standing.script, &self.nodes, &setting)
                 .at(self.place(&[Key::Faults]))?;
-            setting.standing = Some(Standing { script, ..draft.standing.clone() });
+            let recover_within = match self.experiment.format {
+                Format::Version1 | Format::Version2 => RecoverWithin::Unlimited,
+                Format::Version3 => draft.standing.recover_within,
+            };
+            setting.standing = Some(Standing { script, recover_within, ..draft.standing.clone() });
         } else {
             self.check_needs_no_standing_algorithm(variant)?;
         }

@@ -38,7 +38,7 @@ use grid::Grid;
 pub use legend::{label_of, quantity_label};
 pub use lineups::{Lineup, LineupSeries};
 pub use networks::{Networks, Request, StoredGraph};
-pub use optional_measures::{LEAST_MESSAGES, MOST_MESSAGES, OPTIONAL_MEASURES};
+pub use optional_measures::{LEAST_MESSAGES, MOST_MESSAGES, OPTIONAL_MEASURES, STUCK};
 pub use shard::Shard;
 
 /// For each cell, the repetitions to run, counted from 0.

@@ -133,7 +133,33 @@ pub const OPTIONAL_MEASURES: &[OptionalMeasure] = &[
             restore_leadership(trial, value, |leadership, value| leadership.split_time = value)
         },
     },
+    OptionalMeasure {
+        name: STUCK,
+        is_asked_for: must_recover,
+        how_to_ask: RECOVERY,
+        read: |trial| trial.leadership.as_ref()?.is_stuck.map(u64::from),
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, flag| leadership.is_stuck = Some(flag > 0))
+        },
+    },
+    OptionalMeasure {
+        name: "ends_calm",
+        is_asked_for: must_recover,
+        how_to_ask: RECOVERY,
+        read: |trial| trial.leadership.as_ref()?.ends_calm.map(u64::from),
+        restore: |trial, value| {
+            restore_leadership(trial, value, |leadership, flag| leadership.ends_calm = Some(flag > 0))
+        },
+    },
 ];
+
+/// 1 if a calm majority did not agree in time.
+pub const STUCK: &str = "stuck";
+const RECOVERY: &str = "a standing algorithm, and a `recover_within` other than `none`";
+
+fn must_recover(cell: &Cell) -> bool {
+    cell.recovery_time().is_some()
+}
 
 const STANDING: &str = "a standing algorithm such as `raft`";
 

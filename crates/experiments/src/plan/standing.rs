@@ -114,6 +114,12 @@ pub(super) fn check(cell: &Cell) -> Result<(), (Key, String)> {
             format!("a trial could last for more than the limit of {} heartbeats", limits::HEARTBEATS),
         ));
     }
+    if standing.beats_to_recover() > limits::HEARTBEATS {
+        return Err((
+            Key::RecoverWithin,
+            format!("that is more than the limit of {} heartbeats", limits::HEARTBEATS),
+        ));
+    }
     Ok(())
 }
 

@@ -203,6 +203,9 @@ impl<'a> Player<'a> {
 
 fn closing(trial: &TrialResult) -> String {
     match (trial.outcome, trial.leader, &trial.leadership) {
+        _ if trial.is_stuck() => {
+            "It is stuck: a majority that is left in peace never agrees on a leader.".to_owned()
+        }
         (Outcome::Elected, _, Some(leadership)) => {
             let downtime = counted(leadership.downtime().unwrap_or(0), "tick");
             format!(

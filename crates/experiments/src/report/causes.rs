@@ -1,9 +1,12 @@
-//! Tells why a trial was ended early: which budget ran out, or what was wrong with a port.
+//! Tells why a trial failed: which budget ran out, what was wrong with a port, or who is stuck.
 
-use ringleader_algorithms::internal::Outcome;
-use ringleader_sim_core::Topology;
+use itertools::Itertools;
+use ringleader_algorithms::Status;
+use ringleader_algorithms::internal::{Disagreement, Failure, Outcome};
+use ringleader_sim_core::{NodeId, Topology, Uid};
 
 use crate::analysis::FailedTrial;
+use crate::base::text::counted;
 use crate::plan::Cell;
 use crate::trial::trace;
 
@@ -23,7 +26,7 @@ pub fn spent_budget(cell: &Cell, hit_pending_limit: bool) -> String {
 
 /// The same for a failed row, if it ended as `event-limit`.
 pub fn spent_budget_of_row(cell: &Cell, failure: &FailedTrial) -> Option<String> {
-    if failure.outcome != Outcome::EventLimit {
+    if failure.failure != Failure::Election(Outcome::EventLimit) {
         return None;
     }
     // A row does not say which budget ran out. If its messages and starts alone reach the event limit,
@@ -49,4 +52,26 @@ pub fn bad_port(cell: &Cell) -> String {
         text += " A `ring` is one-way, with only the port NEXT; a `two-way-ring` adds PREVIOUS.";
     }
     text
+}
+
+/// Says which nodes of a trial of `cell` are stuck, and what each believes. `uids` are by node.
+pub fn stuck(cell: &Cell, Disagreement { since, statuses }: &Disagreement, uids: &[Uid]) -> String {
+    const MOST_NAMED: usize = 9;
+    let belief = |&(node, status): &(NodeId, Status)| {
+        let uid = uids[node.index()];
+        let term = status.term().map(|term| format!(" in term {term}")).unwrap_or_default();
+        match status.leader() {
+            Some(leader) if leader == uid => format!("node {node} (uid {uid}) leads{term}"),
+            Some(leader) => format!("node {node} (uid {uid}) follows uid {leader}{term}"),
+            None => format!("node {node} (uid {uid}) knows no leader{term}"),
+        }
+    };
+    format!(
+        "It is stuck. From tick {since} on, {} of the {} are alive and can reach each other, and no other disturbs them. Yet for {} they do not agree on a leader. In the end {}{}.",
+        statuses.len(),
+        counted(cell.setting.n.into(), "node"),
+        counted(cell.recovery_time().unwrap_or(0), "tick"),
+        statuses.iter().take(MOST_NAMED).map(belief).join("; "),
+        if statuses.len() > MOST_NAMED { "; and so on" } else { "" },
+    )
 }

@@ -109,7 +109,7 @@ fn how_to_repeat(cell: &Cell, failure: &FailedTrial, program: &str) -> String {
     format!(
         "<p>The smallest failing trial is row {} ({}). <a href=\"{}\">Watch it step by step</a>. This repeats it:</p>\n<pre>{}</pre>\n",
         failure.row,
-        failure.outcome,
+        failure.failure,
         study::OF_FAILURE,
         escape(&command)
     )

@@ -16,7 +16,7 @@ mod table;
 mod terminal;
 mod verdicts;
 
-pub use causes::{bad_port, spent_budget};
+pub use causes::{bad_port, spent_budget, stuck};
 pub use html::page;
 pub use index::{refresh_index_above, write_index};
 pub use story::story;

@@ -1,10 +1,13 @@
 //! Tells one failing run in plain words.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Outcome};
+use ringleader_sim_core::{Tick, Uid};
 
+use super::causes;
 use crate::base::text::{counted, shortened};
 use crate::plan::Cell;
 use crate::trial::{Step, StepKind, meaning, trace};
@@ -16,15 +19,19 @@ const MOST_STEPS: usize = 20_000;
 
 /// Sentences that say who takes part in the run on `found`, what happens, and what is wrong at its end.
 pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
-    let mut steps = Vec::new();
+    let (mut steps, mut decisions) = (Vec::new(), Decisions::default());
     let mut listen = |step: &Step| {
+        decisions.add(step);
         if steps.len() < MOST_STEPS {
             steps.push(step.clone());
         }
         ControlFlow::Continue(())
     };
-    let (trial, notes, _) =
+    let (trial, notes, uids) =
         trace::run_showing(trace::Heartbeats::LeftOut, cell, seed, Some(found), Some(&mut listen));
+    // What stuck nodes go on doing is summed up at the end.
+    let stuck_since = notes.stuck.as_ref().map_or(Tick::MAX, |disagreement| disagreement.since);
+    let while_stuck = steps.split_off(steps.partition_point(|step| step.tick <= stuck_since));
 
     let events = steps
         .chunk_by(|a, b| {
@@ -37,6 +44,11 @@ pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
     lines.extend(told.iter().map(|event| sentence(cell.time_unit(), event)));
     if told.len() < events.len() {
         lines.push("These are only its unusual events; --events shows them all.".to_owned());
+    }
+    if let Some(disagreement) = &notes.stuck {
+        lines.push(causes::stuck(cell, disagreement, &uids));
+        lines.extend(futile_messages(&while_stuck));
+        return lines;
     }
     let repeats = found.schedule.as_ref().is_some_and(|schedule| schedule.repeats());
     lines.push(match (trial.outcome, notes.panic) {
@@ -53,7 +65,11 @@ pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
         (Outcome::SeveralLeaders, _) if cell.setting.standing.is_some() => {
             "It ends in several-leaders: two nodes have led in one term.".into()
         }
-        (outcome, _) => format!("It ends in {outcome}: {}. {}", meaning(outcome), decisions(cell, &steps)),
+        (Outcome::BadPort, _) => format!("It ends in bad-port. {}", causes::bad_port(cell)),
+        (outcome, _) if cell.setting.standing.is_some() => {
+            format!("It ends in {outcome}: {}.", meaning(outcome))
+        }
+        (outcome, _) => format!("It ends in {outcome}: {}. {}", meaning(outcome), decisions.in_words(cell)),
     });
     lines
 }
@@ -93,19 +109,61 @@ fn sentence(time_unit: &str, event: &[Step]) -> String {
     format!("  {time_unit} {tick}: node {node} (uid {uid}) {}", shortened(&deeds, 300))
 }
 
-/// Whom the nodes take for the leader in the end.
-fn decisions(cell: &Cell, steps: &[Step]) -> String {
-    let decided = steps.iter().rev().filter(|step| matches!(step.kind, StepKind::Decide | StepKind::Lead));
-    let last_decisions = decided.unique_by(|step| step.node).collect_vec();
-    let leaders =
-        last_decisions.iter().filter(|step| step.kind == StepKind::Lead).map(|step| step.uid).sorted();
-    let leaders = match leaders.as_slice() {
-        [] => "No uid claims to lead".to_owned(),
-        [only] => format!("Uid {only} claims to lead"),
-        several => format!("The uids {} claim to lead", shortened(&several.iter().join(", "), 200)),
+/// Lines that show the last messages which stuck nodes received, and how each was answered.
+fn futile_messages(steps: &[Step]) -> Vec<String> {
+    const MOST_SHOWN: usize = 6;
+    let events = steps.chunk_by(|_, step| step.kind.is_response()).collect_vec();
+    let receipts = events.iter().rev().filter(|event| event[0].kind == StepKind::Receive);
+    let distinct =
+        receipts.unique_by(|event| (event[0].node, &event[0].detail)).take(MOST_SHOWN).collect_vec();
+    if distinct.is_empty() {
+        return Vec::new();
+    }
+    let line = |event: &&[Step]| {
+        let silence = if event.len() == 1 { ", and sends nothing" } else { "" };
+        sentence("tick", event) + silence
     };
-    match u64::from(cell.setting.n) - last_decisions.len() as u64 {
-        0 => format!("{leaders}."),
-        undecided => format!("{leaders}, and {} never decided.", counted(undecided, "node")),
+    let heading = "These are the last messages that reach them:".to_owned();
+    [heading].into_iter().chain(distinct.into_iter().rev().map(line)).collect()
+}
+
+/// Whom the nodes take for the leader.
+#[derive(Default)]
+struct Decisions {
+    /// By a node's uid, the leader that it named last.
+    latest: BTreeMap<Uid, Uid>,
+    /// The first node to decide anew: its uid, and the two leaders that it named.
+    first_change: Option<(Uid, Uid, Uid)>,
+}
+
+impl Decisions {
+    fn add(&mut self, step: &Step) {
+        let Some(leader) = step.leader else { return };
+        let earlier = self.latest.insert(step.uid, leader).filter(|&earlier| earlier != leader);
+        self.first_change = self.first_change.or(earlier.map(|earlier| (step.uid, earlier, leader)));
+    }
+
+    fn in_words(&self, cell: &Cell) -> String {
+        // After a crash, the survivors are meant to decide anew.
+        if let Some((uid, first, second)) = self.first_change.filter(|_| !cell.setting.has_crashes()) {
+            let name =
+                |leader: Uid| if leader == uid { "itself".to_owned() } else { format!("uid {leader}") };
+            return format!(
+                "Uid {uid} first took {} for the leader, and then {}.",
+                name(first),
+                name(second)
+            );
+        }
+        let leaders =
+            self.latest.iter().filter(|(uid, leader)| uid == leader).map(|(uid, _)| uid).collect_vec();
+        let leaders = match leaders.as_slice() {
+            [] => "No uid claims to lead".to_owned(),
+            [only] => format!("Uid {only} claims to lead"),
+            several => format!("The uids {} claim to lead", shortened(&several.iter().join(", "), 200)),
+        };
+        match u64::from(cell.setting.n) - self.latest.len() as u64 {
+            0 => format!("{leaders}."),
+            undecided => format!("{leaders}, and {} never decided.", counted(undecided, "node")),
+        }
     }
 }

@@ -29,7 +29,7 @@ pub fn finding_line(plan: &Plan, Finding { cell, subject, evidence }: &Finding) 
 /// One check, as an indented line.
 pub fn check_line(plan: &Plan, check: &Check) -> String {
     let sweep = sweep_prefix(plan, check.sweep);
-    let about = if matches!(check.kind, CheckKind::Claim | CheckKind::Election) {
+    let about = if check.kind == CheckKind::Claim || check.kind.is_about_outcomes() {
         String::new()
     } else {
         format!("{} against {}. ", check.measure, check.statement)
@@ -103,9 +103,9 @@ fn deserves_a_line(check: &Check) -> bool {
 }
 
 fn how_to_repeat(cell: &Cell, failure: &FailedTrial, folder: &Path, program: &str) -> String {
-    let FailedTrial { row, outcome, .. } = failure;
+    let FailedTrial { row, failure: what_went_wrong, .. } = failure;
     let mut text = format!(
-        "  The smallest failing trial is row {row} ({}, n = {}): {outcome}. Repeat it with\n",
+        "  The smallest failing trial is row {row} ({}, n = {}): {what_went_wrong}. Repeat it with\n",
         cell.variant, cell.setting.n
     );
     if cell.has_lost_its_file() {

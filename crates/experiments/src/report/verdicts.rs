@@ -36,8 +36,7 @@ pub fn failures(plan: &Plan, findings: &Findings) -> String {
         // Only a claim has no cell.
         let Some(cell) = check.cell else { continue };
         let first_failure = findings.cells[cell].first_failure.as_ref();
-        let outcome =
-            first_failure.filter(|_| check.kind == CheckKind::Election).map(|failure| failure.outcome);
+        let outcome = first_failure.filter(|_| check.kind == CheckKind::Election).map(|first| first.failure);
         let likeness = Likeness {
             kind: check.kind.to_string(),
             algorithm: plan.cells[cell].value(Key::Algorithm),
@@ -134,6 +133,7 @@ fn folded_list(plan: &Plan, kind: CheckKind, checks: &[&Check]) -> String {
             "that every trial of a cell elects a leader, and never two in one term"
         }
         CheckKind::Election => "that every trial of a cell elects one leader, known to all",
+        CheckKind::Recovery => "that a majority which is left in peace agrees on a leader",
         CheckKind::Exact => "that every trial of a cell meets an exact formula",
         CheckKind::Bound => "that every trial of a cell stays within a bound",
         CheckKind::Mean => "that a cell's mean agrees with theory",
@@ -191,7 +191,7 @@ fn item(plan: &Plan, check: &Check, explanation: &str) -> String {
 fn caption(plan: &Plan, check: &Check) -> String {
     let Check { subject, measure, statement, .. } = check;
     let what = match check.kind {
-        CheckKind::Election => format!("Expected: {statement}"),
+        CheckKind::Election | CheckKind::Recovery => format!("Expected: {statement}"),
         CheckKind::Claim => format!("Claimed of {measure}: {statement}"),
         CheckKind::Exact | CheckKind::Bound | CheckKind::Mean | CheckKind::Variance => {
             format!("Checked: {measure} against {statement}")

@@ -131,6 +131,15 @@ mod version_2 {
         let (time_to_leader, first_term, elections, terms, needless_elections, split_time, outages) = stored;
         let outages =
             outages.into_iter().map(|(start, end, new_leader)| Outage { start, end, new_leader }).collect();
-        Leadership { time_to_leader, first_term, elections, terms, needless_elections, split_time, outages }
+        Leadership {
+            time_to_leader,
+            first_term,
+            elections,
+            terms,
+            needless_elections,
+            split_time,
+            outages,
+            ..Leadership::default()
+        }
     }
 }

@@ -34,6 +34,11 @@ impl Budget {
         }
     }
 
+    /// Allows so many more events in all.
+    pub fn extend(&mut self, events: u64) {
+        self.event_limit = self.event_limit.saturating_add(events);
+    }
+
     /// Counts an event that is about to be scheduled, or ends the run.
     #[inline(always)]
     pub fn spend(&mut self) {

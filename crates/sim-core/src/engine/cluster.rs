@@ -94,7 +94,7 @@ impl<M, T> Default for Cluster<M, T> {
 
 impl<M, T: PartialEq + Debug> Cluster<M, T> {
     /// Goes to tick 0 of `scenario`, calls `run`, and records how that ended.
-    pub fn run(&mut self, scenario: &Scenario<'_>, mut run: impl FnMut(&mut Self)) {
+    pub fn run(&mut self, scenario: &Scenario<'_>, run: impl FnMut(&mut Self)) {
         let network = scenario.network;
         self.now = 0;
         self.queue.reset();
@@ -113,6 +113,17 @@ impl<M, T: PartialEq + Debug> Cluster<M, T> {
         self.budget = Budget::of(scenario);
         self.coins = Stream::new(scenario.seed, Purpose::Coins);
         self.totals = Totals::default();
+        self.record_ending_of(run);
+    }
+
+    /// Takes a run that has ended further, with no more losses and with a budget of `more_events`.
+    pub fn run_on(&mut self, more_events: u64, run: impl FnMut(&mut Self)) {
+        self.loss = None;
+        self.budget.extend(more_events);
+        self.record_ending_of(run);
+    }
+
+    fn record_ending_of(&mut self, mut run: impl FnMut(&mut Self)) {
         self.totals.abort = catch_abort(&mut || run(self));
         self.totals.hit_pending_limit = self.budget.hit_pending_limit();
     }

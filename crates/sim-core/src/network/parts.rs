@@ -20,7 +20,8 @@ impl Parts {
         Self::among(network.nodes(), network.arcs(), network.is_two_way())
     }
 
-    pub(crate) fn among(nodes: u32, arcs: impl Iterator<Item = (u32, u32)>, two_way: bool) -> Self {
+    /// The same for so many `nodes` with only these `arcs`. If `two_way`, each has its reverse among them.
+    pub fn among(nodes: u32, arcs: impl Iterator<Item = (u32, u32)>, two_way: bool) -> Self {
         let labels =
             if two_way { label_components(nodes, arcs) } else { label_strong_components(nodes, arcs) };
         let mut part_of_label = vec![None; labels.len()];

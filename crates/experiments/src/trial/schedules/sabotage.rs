@@ -6,7 +6,8 @@
 
 use ringleader_algorithms::Decision;
 use ringleader_algorithms::internal::{
-    Action, Arrangement, Belief, FaultScript, Instance, News, Outcome, Runner, Standing, Target,
+    Action, Arrangement, Belief, Failure, FaultScript, Instance, News, Outcome, Runner, Standing, Target,
+    TrialResult,
 };
 use ringleader_sim_core::internal::{Purpose, Stream};
 use ringleader_sim_core::{Event, Happening, NodeId, Observer, Tick};
@@ -71,11 +72,19 @@ impl Saboteur<'_> {
     }
 
     /// Runs a trial, and watches it from tick `from` on.
-    fn watch(&mut self, actions: &Actions, seed: u64, from: Tick) -> (Outcome, Lookout) {
+    fn watch(&mut self, actions: &Actions, seed: u64, from: Tick) -> (TrialResult, Lookout) {
         let case = self.case(actions, seed);
         self.instance.arrange(&case);
         let mut lookout = Lookout { from, uids: case.uids, ..Lookout::default() };
-        (self.runner.run(&self.instance, Some(&mut lookout)).0.outcome, lookout)
+        (self.runner.run(&self.instance, Some(&mut lookout)).0, lookout)
+    }
+
+    /// Whether a trial goes wrong in the same way as `model` did.
+    fn fails_alike(&mut self, actions: &Actions, seed: u64, model: &TrialResult) -> bool {
+        let case = self.case(actions, seed);
+        self.instance.arrange(&case);
+        let (trial, _) = self.runner.run(&self.instance, None);
+        if model.is_stuck() { trial.is_stuck() } else { trial.outcome == model.outcome }
     }
 
     /// When to strike next, and the node that is acting then.
@@ -116,7 +125,7 @@ impl Saboteur<'_> {
     }
 
     /// Leaves out every action that the failure does not need.
-    fn shrink(&mut self, mut actions: Actions, seed: u64, outcome: Outcome) -> Actions {
+    fn shrink(&mut self, mut actions: Actions, seed: u64, failed: &TrialResult) -> Actions {
         let mut place = 0;
         while place < actions.len() {
             // A crash and its restart can often go only together.
@@ -125,7 +134,7 @@ impl Saboteur<'_> {
                 fewer.drain(place..actions.len().min(place + count));
                 fewer
             };
-            match [1, 2].map(without).into_iter().find(|fewer| self.watch(fewer, seed, 0).0 == outcome) {
+            match [1, 2].map(without).into_iter().find(|fewer| self.fails_alike(fewer, seed, failed)) {
                 Some(fewer) => (actions, place) = (fewer, 0),
                 None => place += 1,
             }
@@ -150,12 +159,15 @@ impl Election<'_> {
         let last_chance = standing.duration.map_or(last_chance, |duration| duration - 1);
         let (mut actions, mut seed, mut from, mut strikes) = (given.clone(), self.seed, 0, 0);
         for runs in 1..=hunting.runs {
-            let (outcome, lookout) = saboteur.watch(&actions, seed, from);
+            let (trial, lookout) = saboteur.watch(&actions, seed, from);
             self.check_is_not_cancelled()?;
-            // Enough faults leave any algorithm without a leader.
-            let is_our_doing = outcome == Outcome::NoLeader && strikes > 0;
-            if outcome != Outcome::Elected && !is_our_doing {
-                let actions = saboteur.shrink(actions, seed, outcome);
+            // Enough faults leave any algorithm without a leader, but they make no right one stuck.
+            let is_our_doing = match trial.failure() {
+                Some(Failure::Election(Outcome::NoLeader)) => strikes > 0 && !trial.is_stuck(),
+                _ => false,
+            };
+            if trial.failure().is_some() && !is_our_doing {
+                let actions = saboteur.shrink(actions, seed, &trial);
                 return Ok(Hunt {
                     has_failed: true,
                     case: saboteur.case(&actions, seed),
