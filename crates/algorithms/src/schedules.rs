@@ -154,8 +154,10 @@ impl Variant {
         } else if notes.tossed_coins || instance.setting.loss > 0.0 {
             Finding::Incomplete(Obstacle::Coins)
         } else {
-            Finding::AllRight(Costs { least: trial.election_messages, most: Some(trial.election_messages) })
+            let (cost, announced) = (trial.election_messages, trial.announcement_messages);
+            let announcements = Some((announced, announced));
+            Finding::AllRight(Costs { least: cost, most: Some(cost), announcements, may_never_end: false })
         };
-        Exploration { finding, states: 1, witness: Schedule::default() }
+        Exploration { finding, states: 1, calls: 0, witness: Schedule::default() }
     }
 }

@@ -142,13 +142,16 @@ pub struct TrialResult {
 
 /// What an exploration has found out about the election messages of all schedules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Extremes {
-    /// Whether it covered every schedule. If not, the other two are `None`.
+    /// Whether it covered every schedule. If not, the others are `None`.
     pub is_complete: bool,
     /// The fewest.
     pub least: Option<u64>,
     /// The most, if there is a most.
     pub most: Option<u64>,
+    /// Whether coins or timers may keep a run going for ever. Results of format version 2 do not say.
+    pub is_endless: Option<bool>,
 }
 
 impl TrialResult {

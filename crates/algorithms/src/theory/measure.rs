@@ -1,5 +1,7 @@
 //! The measures that a formula can speak of.
 
+use crate::trial::TrialResult;
+
 /// A column of `runs.csv` that a [`Formula`](crate::Formula) judges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,6 +33,28 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// Its value in a trial of an algorithm that elects once, and whose own measures are `own_columns`.
+    #[doc(hidden)]
+    pub fn of_election(self, trial: &TrialResult, own_columns: &[String]) -> Option<u64> {
+        match self {
+            Self::ElectionMessages => Some(trial.election_messages),
+            Self::AnnouncementMessages => Some(trial.announcement_messages),
+            Self::Messages => Some(trial.election_messages.saturating_add(trial.announcement_messages)),
+            Self::Time => trial.time,
+            Self::Rounds => trial.rounds.map(u64::from),
+            Self::Own(name) => {
+                let place = own_columns.iter().position(|column| column.strip_prefix("x_") == Some(name))?;
+                trial.own.get(place).copied()
+            }
+            Self::TimeToLeader
+            | Self::FirstTerm
+            | Self::SplitVote
+            | Self::Elections
+            | Self::Terms
+            | Self::Downtime => None,
+        }
+    }
+
     /// The column's name.
     pub fn column(self) -> String {
         match self {

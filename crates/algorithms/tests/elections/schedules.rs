@@ -21,7 +21,7 @@ fn every_way_of_exploring_agrees_and_no_played_schedule_lies_outside() {
             let setting = Setting { order, start, schedule, event_limit: 500, ..Setting::new(topology, n) };
             let instance = Instance::new(&setting, seed);
             let explore = |thoroughness, reduces, states| {
-                let bounds = Bounds { states, bytes: u64::MAX, reduces, progress: &|_| {} };
+                let bounds = Bounds { states, reduces, ..Bounds::NONE };
                 variant.explore(&instance, thoroughness, bounds).finding
             };
             let plain = explore(Thoroughness::ByStates, false, u64::MAX);
@@ -37,6 +37,8 @@ fn every_way_of_exploring_agrees_and_no_played_schedule_lies_outside() {
             proved += 1;
             for (strategy, seed) in iproduct!(Strategy::ALL, 0..3) {
                 let played = variant.play(&instance, &mut variant.tactic(&instance, strategy, 20, seed));
+                let (fewest, most) = costs.announcements.unwrap();
+                assert!((fewest..=most).contains(&played.run.totals.sent(Traffic::Announcement)));
                 let cost = played.run.totals.sent(Traffic::Work);
                 assert!(
                     played.outcome == Outcome::Elected && (costs.least..=costs.most.unwrap()).contains(&cost)

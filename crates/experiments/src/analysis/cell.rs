@@ -10,7 +10,7 @@ use super::chart_data::{CellSummary, ChartData, ChartTally};
 use super::check::Check;
 use super::enumeration::CostDistribution;
 use super::failure_rate::FailureRateTest;
-use super::formula::{ANY_AMOUNT, Observed};
+use super::formula::AllCases;
 use super::law_ratio::{LawRatio, LawRatioTally};
 use super::moments::MomentTest;
 use super::outcomes::{Assessment, FailedTrial, OutcomeTally};
@@ -20,6 +20,7 @@ use super::theory::{CellTheory, column_of};
 use crate::config::Mode;
 use crate::plan::{Cell, Columns, Plan};
 use crate::trial::Row;
+use crate::trial::prediction::ANY_AMOUNT;
 
 /// All that is kept of a cell once its rows have passed.
 pub struct CellResult {
@@ -78,7 +79,8 @@ pub struct CellAnalyst<'p> {
     charts: Vec<(usize, ChartTally<'p>)>,
     /// Only an enumeration has one.
     cost_distribution: Option<CostDistribution>,
-    seen: Observed,
+    /// Only an enumeration or an exploration has this.
+    all_cases: Option<AllCases>,
 }
 
 impl<'p> CellAnalyst<'p> {
@@ -98,7 +100,7 @@ impl<'p> CellAnalyst<'p> {
             law_ratios: claims.iter().map(|claim| LawRatioTally::new(claim, columns, cell)).collect(),
             charts: charts.iter().map(chart_tally).collect(),
             cost_distribution: None,
-            seen: if cell.mode == Mode::Enumerate { Observed::Cases } else { Observed::Trials },
+            all_cases: None,
         }
     }
 
@@ -106,6 +108,17 @@ impl<'p> CellAnalyst<'p> {
     pub fn add_row(&mut self, number: u64, seed: u64, row: &Row) {
         self.columns.read(self.cell, &row.trial, &mut self.measures);
         debug_assert_eq!(self.measures.len(), self.samples.len(), "each column has one sample");
+        if self.cell.mode.is_exhaustive() {
+            let extremes = row.trial.extremes.as_deref();
+            self.all_cases = Some(AllCases {
+                are_schedules: extremes.is_some(),
+                is_complete: extremes.is_none_or(|extremes| extremes.is_complete),
+                // In a result that does not say, a cost without a bound is the only sign.
+                is_endless: extremes
+                    .is_some_and(|extremes| extremes.is_endless.unwrap_or(extremes.most.is_none())),
+                proofs: row.proofs.clone(),
+            });
+        }
         if self.cell.mode == Mode::Enumerate {
             return self.add_enumeration(number, seed, row);
         }
@@ -124,7 +137,6 @@ impl<'p> CellAnalyst<'p> {
 
     /// A complete exploration's row also has the least and the most that each arrangement can cost.
     fn add_extremes(&mut self, number: u64, seed: u64, row: &Row, is_unbounded: bool) {
-        self.seen = Observed::Schedules;
         let bounded =
             row.frequencies.iter().map(|frequency| (&frequency.example, frequency.election_messages));
         let unbounded = row.found.iter().filter(|_| is_unbounded).map(|found| (found, ANY_AMOUNT));
@@ -201,7 +213,7 @@ impl<'p> CellAnalyst<'p> {
         let statistics = self.samples.into_iter().map(|sample| sample.statistics(coverage)).collect_vec();
         let theory = self.theory.predicted_means(&statistics);
 
-        let of_elections = self.outcomes.assess(self.cell, self.seen == Observed::Schedules);
+        let of_elections = self.outcomes.assess(self.cell, self.all_cases.as_ref());
         let of_recovery = self.recovery.assess(self.cell);
         let lacks_a_test_of_recovery = self.cell.setting.standing.is_some() && of_recovery.is_none();
         let (mut decided_checks, mut failure_rate_test, mut findings) = (Vec::new(), None, Vec::new());
@@ -212,7 +224,7 @@ impl<'p> CellAnalyst<'p> {
                 Assessment::Finding(evidence) => findings.push(evidence),
             }
         }
-        decided_checks.extend(self.theory.per_trial_checks(self.seen));
+        decided_checks.extend(self.theory.per_trial_checks(self.all_cases.as_ref()));
         let moments = self.theory.moment_checks(&statistics, self.cost_distribution.as_ref());
         decided_checks.extend(moments.decided);
         if let Some(costs) = &self.cost_distribution {

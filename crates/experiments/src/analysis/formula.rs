@@ -6,30 +6,8 @@ use ringleader_algorithms::{Case, Formula, Measure, Number};
 use super::check::{Check, CheckKind, Verdict};
 use crate::base::number::figure;
 use crate::base::text::counted;
-
-/// What is known of a formula's value. Most read only the cell's parameters, and are evaluated once.
-#[derive(Clone, Copy)]
-enum Prediction {
-    /// It has not been evaluated yet, or it read something that differs between trials.
-    PerTrial,
-    /// It has this value in every trial.
-    Constant(Number),
-    /// It has no value in any trial.
-    NotApplicable,
-}
-
-/// What a cell's observations are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Observed {
-    Trials,
-    /// One example of each cost among all arrangements.
-    Cases,
-    /// The cheapest and the costliest of all schedules.
-    Schedules,
-}
-
-/// The messages of a run, where coins or timers can make it cost any amount.
-pub const ANY_AMOUNT: u64 = u64::MAX;
+use crate::trial::prediction::{Prediction, describe_miss, meets};
+use crate::trial::proof::{Proof, relation_in_words};
 
 pub struct FormulaTally<'p> {
     pub formula: &'p Formula,
@@ -40,9 +18,6 @@ pub struct FormulaTally<'p> {
     pub trials: u64,
     /// Those of them that did not meet it.
     missed_trials: u64,
-    /// The comparisons that were made. In an enumeration, one example stands for many trials.
-    examples: u64,
-    missed_examples: u64,
     /// The first miss, in words.
     first_miss: Option<String>,
     /// Kept only while the prediction is [`Prediction::PerTrial`].
@@ -60,8 +35,6 @@ impl<'p> FormulaTally<'p> {
             prediction: Prediction::PerTrial,
             trials: 0,
             missed_trials: 0,
-            examples: 0,
-            missed_examples: 0,
             first_miss: None,
             predicted_sum: 0.0,
             measured_sum: 0.0,
@@ -73,7 +46,7 @@ impl<'p> FormulaTally<'p> {
     /// Takes a successful trial from row `row`, which stands for `weight` trials.
     #[inline]
     pub fn add(&mut self, case: &Case<'_>, measured: Option<u64>, row: u64, weight: u64) {
-        let Some(predicted) = self.predict(case) else { return };
+        let Some(predicted) = self.prediction.value(self.formula, case) else { return };
         let Some(measured) = measured else { return };
         let is_constant = matches!(self.prediction, Prediction::Constant(_));
 
@@ -81,19 +54,13 @@ impl<'p> FormulaTally<'p> {
         // fractions in most trials.
         let is_between_earlier = (self.least_measured..=self.most_measured).contains(&measured);
         let is_sure_to_meet = is_constant && is_between_earlier && self.missed_trials == 0;
-        if !is_sure_to_meet && !self.is_met(measured, predicted) {
+        if !is_sure_to_meet && !meets(self.formula, measured, predicted) {
             self.missed_trials = self.missed_trials.saturating_add(weight);
-            self.missed_examples += 1;
-            if self.first_miss.is_none() {
-                let measured =
-                    if measured == ANY_AMOUNT { "any amount".to_owned() } else { measured.to_string() };
-                self.first_miss =
-                    Some(format!("row {row} has {measured} against {}", figure(predicted.to_f64())));
-            }
+            self.first_miss
+                .get_or_insert_with(|| format!("row {row} has {}", describe_miss(measured, predicted)));
         }
 
         self.trials = self.trials.saturating_add(weight);
-        self.examples += 1;
         if !is_constant {
             self.predicted_sum += predicted.to_f64() * weight as f64;
         }
@@ -102,40 +69,9 @@ impl<'p> FormulaTally<'p> {
         self.most_measured = self.most_measured.max(measured);
     }
 
-    /// The formula's value for this trial. It is remembered if it must be the same for all trials.
-    #[inline]
-    fn predict(&mut self, case: &Case<'_>) -> Option<Number> {
-        match self.prediction {
-            Prediction::Constant(value) => Some(value),
-            Prediction::NotApplicable => None,
-            Prediction::PerTrial => {
-                // The case notes when something that varies is read. Clear an earlier formula's note.
-                case.take_varied();
-                let value = self.formula.value(case);
-                if !case.take_varied() {
-                    self.prediction = value.map_or(Prediction::NotApplicable, Prediction::Constant);
-                }
-                value
-            }
-        }
-    }
-
-    fn is_met(&self, measured: u64, predicted: Number) -> bool {
-        match self.formula.relation() {
-            Relation::Exactly => Number::from(measured) == predicted,
-            Relation::AtLeast => Number::from(measured) >= predicted,
-            Relation::AtMost => Number::from(measured) <= predicted,
-            // These describe all trials together, so no single trial can miss them.
-            Relation::Mean | Relation::Variance | Relation::Distribution => true,
-        }
-    }
-
     /// The formula's value, if that is the same in every trial.
     pub fn constant(&self) -> Option<Number> {
-        match self.prediction {
-            Prediction::Constant(value) => Some(value),
-            Prediction::PerTrial | Prediction::NotApplicable => None,
-        }
+        self.prediction.constant()
     }
 
     /// The formula's mean over the trials that it applied to, if there were any.
@@ -161,77 +97,106 @@ impl<'p> FormulaTally<'p> {
         }
     }
 
-    /// The check of an exact formula or a bound. `None` for other formulas, or if it never applied.
-    pub fn per_trial_check(&self, seen: Observed) -> Option<Check> {
-        let mean_prediction = self.mean_prediction()?;
-        let (kind, relation, observed) = match self.formula.relation() {
-            Relation::Exactly => (CheckKind::Exact, "exactly", self.measured_sum / self.trials as f64),
-            Relation::AtLeast => (CheckKind::Bound, "at least", self.least_measured as f64),
-            Relation::AtMost => (CheckKind::Bound, "at most", self.most_measured as f64),
-            Relation::Mean | Relation::Variance | Relation::Distribution => return None,
-        };
-        let target = match self.constant() {
-            Some(value) => figure(value.to_f64()),
-            None => "the formula's value".to_owned(),
-        };
-        let Compared { count, misses, in_words } = self.compared(seen);
-        let evidence = if mean_prediction.is_nan() {
-            "The formula panicked, or gave no number.".to_owned()
-        } else if let Some(first) = &self.first_miss {
-            if seen == Observed::Schedules {
-                format!("Every schedule should have had {relation} {target}, but {first}.")
-            } else {
-                format!("{misses} of {in_words} should have had {relation} {target} and did not; {first}.")
-            }
-        } else if kind == CheckKind::Bound && self.constant().is_some() {
-            format!("{in_words} had {relation} {target}; the closest had {}.", figure(observed))
-        } else {
-            format!("{in_words} had {relation} {target}.")
-        };
-        Some(Check {
-            verdict: Verdict::of(self.missed_trials == 0),
-            trials: count,
-            observed: Some(observed),
-            evidence,
-            ..self.blank_check(kind)
-        })
-    }
-
     /// Whether it speaks of the election messages, which are what enumerations and explorations count.
     pub fn is_about_cost(&self) -> bool {
         self.formula.measure() == Measure::ElectionMessages
     }
 
-    fn compared(&self, seen: Observed) -> Compared {
-        if seen == Observed::Schedules {
-            let in_words = match self.constant() {
-                _ if !self.is_about_cost() => "The one schedule on which this was measured",
-                Some(_) => "Every schedule",
-                None => "The cheapest and costliest schedules, on one arrangement of each cost,",
-            };
-            return Compared {
-                count: self.examples,
-                misses: self.missed_examples,
-                in_words: in_words.into(),
-            };
+    /// The check of an exact formula or a bound on sampled trials. `None` for other formulas, or if it
+    /// never applied.
+    pub fn check_of_sample(&self) -> Option<Check> {
+        let range = (self.trials > 0).then_some((self.least_measured, self.most_measured))?;
+        let (target, trials) = (self.target()?, counted(self.trials, "trial"));
+        let evidence = match &self.first_miss {
+            Some(first) => {
+                format!("{} of {trials} should have had {target} and did not; {first}.", self.missed_trials)
+            }
+            None => format!("{trials} had {target}{}.", self.closest(range)),
+        };
+        Some(self.concluded(Verdict::of(self.missed_trials == 0), evidence, Some(range)))
+    }
+
+    /// The same for an enumeration or an exploration, which passes only if it was compared with every
+    /// case. The examples that the row keeps can still fail it.
+    pub fn check_of_all(&self, proof: Option<&Proof>, all: &AllCases) -> Option<Check> {
+        let target = self.target()?;
+        let cases = proof.map_or(self.trials, |proof| proof.cases);
+        let may_apply = proof.map_or(self.trials > 0 || self.constant().is_some(), |proof| proof.cases > 0);
+        if !may_apply && self.first_miss.is_none() {
+            return None;
         }
-        let is_enumeration = seen == Observed::Cases;
-        // An enumeration keeps one arrangement of each cost, so a formula that reads the arrangement
-        // was compared with those examples only.
-        if is_enumeration && self.constant().is_none() {
-            let examples = counted(self.examples, "example");
-            let cases = counted(self.trials, "case");
-            let in_words = format!("{examples}, one of each cost among the {cases},");
-            return Compared { count: self.examples, misses: self.missed_examples, in_words };
+        let of_examples = (self.trials > 0).then_some((self.least_measured, self.most_measured));
+        let range = proof.and_then(|proof| proof.range).or(of_examples);
+        let first_miss = proof.filter(|proof| proof.misses > 0).map(|proof| &proof.first_miss);
+        // A result of an earlier format has no proofs, but it does have every cost.
+        let has_seen_all = match proof {
+            Some(proof) => proof.unmeasured == 0,
+            None => all.is_complete && self.is_about_cost() && self.constant().is_some(),
+        };
+        let every_case = if all.are_schedules { "Every schedule" } else { "Every case" };
+        let (verdict, evidence) = match first_miss.or(self.first_miss.as_ref()) {
+            Some(first) => (Verdict::Fail, format!("{every_case} should have had {target}, but {first}.")),
+            None if has_seen_all => {
+                let closest = range.map(|range| self.closest(range)).unwrap_or_default();
+                (Verdict::Pass, format!("{every_case} had {target}{closest}."))
+            }
+            None if !all.is_complete => (Verdict::Inconclusive, "Not every schedule was covered.".to_owned()),
+            None if proof.is_some() => (
+                Verdict::Inconclusive,
+                "`explore` cannot follow this measure through every schedule, so nothing is proved of it; sampled trials test it.".to_owned(),
+            ),
+            None => (
+                Verdict::Inconclusive,
+                "This result did not compare it with every case; running the experiment again does.".to_owned(),
+            ),
+        };
+        Some(Check { trials: cases, ..self.concluded(verdict, evidence, range) })
+    }
+
+    /// What each trial should have, as in "at most 36". `None` unless it is an exact formula or a bound.
+    fn target(&self) -> Option<String> {
+        let value = self.constant().map_or("the formula's value".to_owned(), |value| figure(value.to_f64()));
+        Some(format!("{} {value}", relation_in_words(self.formula)?))
+    }
+
+    /// Of a `range` of measured values, the one that counts against a bound.
+    fn extreme(&self, (least, most): (u64, u64)) -> Option<f64> {
+        match self.formula.relation() {
+            Relation::AtLeast => Some(least as f64),
+            Relation::AtMost => Some(most as f64),
+            Relation::Exactly | Relation::Mean | Relation::Variance | Relation::Distribution => None,
         }
-        let noun = if is_enumeration { "case" } else { "trial" };
-        Compared { count: self.trials, misses: self.missed_trials, in_words: counted(self.trials, noun) }
+    }
+
+    /// For a constant bound, a clause that says how near the `range` came to it.
+    fn closest(&self, range: (u64, u64)) -> String {
+        let extreme = self.extreme(range).filter(|_| self.constant().is_some());
+        extreme.map(|extreme| format!("; the closest had {}", figure(extreme))).unwrap_or_default()
+    }
+
+    fn concluded(&self, verdict: Verdict, evidence: String, range: Option<(u64, u64)>) -> Check {
+        let kind =
+            if self.formula.relation() == Relation::Exactly { CheckKind::Exact } else { CheckKind::Bound };
+        let mean = (self.trials > 0).then(|| self.measured_sum / self.trials as f64);
+        let only_value = range.filter(|(least, most)| least == most).map(|(only, _)| only as f64);
+        let observed = range.and_then(|range| self.extreme(range)).or(mean).or(only_value);
+        let blank = self.blank_check(kind);
+        let expected = blank.expected.or(self.constant().map(Number::to_f64));
+        let evidence = match expected {
+            Some(value) if value.is_nan() => "The formula panicked, or gave no number.".to_owned(),
+            Some(_) | None => evidence,
+        };
+        Check { verdict, expected, observed, evidence, ..blank }
     }
 }
 
-/// The trials, cases or examples that a check can speak for.
-struct Compared {
-    count: u64,
-    misses: u64,
-    in_words: String,
+/// What the one row of an enumeration or an exploration says of all its cases.
+pub struct AllCases {
+    /// Otherwise they are arrangements, each under its fixed delays.
+    pub are_schedules: bool,
+    /// Whether it has covered them all.
+    pub is_complete: bool,
+    /// Whether coins or timers may keep a run going for ever.
+    pub is_endless: bool,
+    pub proofs: Vec<Proof>,
 }

@@ -9,13 +9,12 @@ use ringleader_algorithms::internal::{Arrangement, Elects, Failure, Outcome, Tri
 
 use super::check::{Check, CheckKind, Verdict};
 use super::failure_rate::FailureRateTest;
+use super::formula::AllCases;
 use super::sample::{Coverage, Estimate};
 use crate::base::number::percent;
 use crate::base::text::counted;
 use crate::config::{Goal, Mode};
 use crate::plan::{Arrangements, Cell, FAILED, search_steps};
-
-const UNPROVED: &str = "No failure was found, but not every schedule was covered, so nothing is proved.";
 
 /// A trial that failed, and how to repeat it.
 #[derive(Clone, Debug)]
@@ -95,15 +94,23 @@ impl OutcomeTally {
     }
 
     /// A failed election fails, unless the user has gone beyond an assumption or chance explains it.
-    /// An exploration that found no failure must also have covered `every_schedule`.
-    pub fn assess(&self, cell: &Cell, every_schedule: bool) -> Assessment {
-        let is_unproved = cell.mode.explores() && self.failures() == 0 && !every_schedule;
+    /// A cell that speaks of `all_cases` must also have covered them, and seen them all end.
+    pub fn assess(&self, cell: &Cell, all_cases: Option<&AllCases>) -> Assessment {
+        let doubt = match all_cases.filter(|_| self.failures() == 0) {
+            Some(AllCases { is_complete: false, .. }) => {
+                Some("No failure was found, but not every schedule was covered, so nothing is proved.")
+            }
+            Some(AllCases { is_endless: true, .. }) => Some(
+                "Every schedule that ends elects, but coins or timers may keep one going for ever. It is not proved that the election ends.",
+            ),
+            Some(_) | None => None,
+        };
         if cell.goes_beyond_assumptions() && !self.has_an_inexcusable_failure(cell) {
-            Assessment::Finding(self.describe_finding(cell, is_unproved))
+            Assessment::Finding(self.describe_finding(cell, doubt))
         } else if let Some(test) = self.failure_rate_test(cell) {
             Assessment::ByChance(test)
         } else {
-            Assessment::Check(self.check(cell, is_unproved))
+            Assessment::Check(self.check(cell, doubt))
         }
     }
 
@@ -128,7 +135,7 @@ impl OutcomeTally {
         }
         let case = Case::new(&cell.setting, &cell.variant.arguments, cell.seed(0), None, None);
         Some(FailureRateTest {
-            blank: self.check(cell, false),
+            blank: self.check(cell, None),
             failures: self.failures(),
             bound: bound.value(&case),
             bound_text: bound.text.clone(),
@@ -136,12 +143,12 @@ impl OutcomeTally {
         })
     }
 
-    fn check(&self, cell: &Cell, is_unproved: bool) -> Check {
+    fn check(&self, cell: &Cell, doubt: Option<&str>) -> Check {
         let share = self.failed_share(Coverage::of(cell.mode));
-        let (verdict, mut evidence) = match &self.first_failure {
-            Some(first) => (Verdict::Fail, self.describe_failures(cell, first)),
-            None if is_unproved => (Verdict::Inconclusive, UNPROVED.to_owned()),
-            None => (Verdict::Pass, self.describe_success(cell)),
+        let (verdict, mut evidence) = match (&self.first_failure, doubt) {
+            (Some(first), _) => (Verdict::Fail, self.describe_failures(cell, first)),
+            (None, Some(doubt)) => (Verdict::Inconclusive, doubt.to_owned()),
+            (None, None) => (Verdict::Pass, self.describe_success(cell)),
         };
         if self.ended_in_an_outage > 0 {
             evidence += &format!(
@@ -169,10 +176,10 @@ impl OutcomeTally {
         }
     }
 
-    fn describe_finding(&self, cell: &Cell, is_unproved: bool) -> String {
+    fn describe_finding(&self, cell: &Cell, doubt: Option<&str>) -> String {
         let failures = self.failures();
-        if is_unproved {
-            return UNPROVED.to_owned();
+        if let Some(doubt) = doubt {
+            return doubt.to_owned();
         } else if cell.mode.seeks_failure() && failures == 0 {
             return self.describe_success(cell);
         } else if cell.mode.explores() {
@@ -220,9 +227,7 @@ impl OutcomeTally {
             }
             Mode::Explore(_) => {
                 let arrangements = counted(Arrangements::of(cell, false).count() as u64, "arrangement");
-                format!(
-                    "Every schedule of {arrangements} that ends does so with one agreed leader, the one promised."
-                )
+                format!("Every schedule of {arrangements} ends with one agreed leader, the one promised.")
             }
         }
     }

@@ -6,11 +6,12 @@ use ringleader_algorithms::{Case, Formula, Measure};
 
 use super::check::{Check, CheckKind, Verdict};
 use super::enumeration::CostDistribution;
-use super::formula::{FormulaTally, Observed};
+use super::formula::{AllCases, FormulaTally};
 use super::moments::{Moment, MomentTest};
 use super::sample::Statistics;
 use crate::config::Mode;
 use crate::plan::{Cell, Columns};
+use crate::trial::proof::claim_of;
 
 /// The column of one of the measures that every algorithm has.
 pub fn column_of(columns: &Columns, measure: Measure) -> usize {
@@ -118,8 +119,18 @@ impl<'p> CellTheory<'p> {
     }
 
     /// The checks of the exact formulas and the bounds, which every single trial must meet.
-    pub fn per_trial_checks(&self, seen: Observed) -> impl Iterator<Item = Check> {
-        self.formulas.iter().filter_map(move |tally| tally.per_trial_check(seen))
+    pub fn per_trial_checks(&self, all_cases: Option<&AllCases>) -> Vec<Check> {
+        let Some(all_cases) = all_cases else {
+            return self.formulas.iter().filter_map(FormulaTally::check_of_sample).collect();
+        };
+        // Formulas with different conditions may say the same, so each takes the first proof that is left.
+        let mut proofs = all_cases.proofs.iter().collect_vec();
+        let check = |tally: &FormulaTally<'_>| {
+            let claim = claim_of(tally.formula)?;
+            let place = proofs.iter().position(|proof| proof.formula == claim);
+            tally.check_of_all(place.map(|place| proofs.remove(place)), all_cases)
+        };
+        self.formulas.iter().filter_map(check).collect()
     }
 
     /// An enumeration has `costs`, and its moments must equal the theory's. A sample's are tested.
@@ -132,13 +143,22 @@ impl<'p> CellTheory<'p> {
         if self.is_search() {
             return checks;
         }
-        for tally in self.formulas.iter().filter(|tally| tally.trials > 0) {
+        for tally in &self.formulas {
             let Some(moment) = Moment::of(tally.formula.relation()) else { continue };
-            // An enumeration counts nothing but election messages, so `costs` says nothing of the rest.
-            if costs.is_some() && tally.formula.measure() != Measure::ElectionMessages {
+            let blank = tally.blank_check(moment.check_kind());
+            if costs.is_some() && !tally.is_about_cost() && tally.constant().is_some() {
+                let evidence =
+                    "An enumeration keeps only the election messages of each case; sampled trials test this.";
+                checks.decided.push(Check {
+                    verdict: Verdict::Inconclusive,
+                    evidence: evidence.into(),
+                    ..blank
+                });
                 continue;
             }
-            let blank = tally.blank_check(moment.check_kind());
+            if tally.trials == 0 {
+                continue;
+            }
             match (tally.constant(), costs, &statistics[tally.column]) {
                 (Some(theory), Some(costs), _) => {
                     checks.decided.push(costs.check_moment(blank, moment, theory))

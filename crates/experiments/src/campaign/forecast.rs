@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
+use ringleader_algorithms::internal::Action;
 
 use crate::config::{Key, Mode};
 use crate::plan::{Cell, Cost, Plan, Shard};
-use crate::store::parameter_fields;
+use crate::store::{parameter_fields, side_parameter_fields};
 use crate::trial::pilot;
 
 /// The disk that a row takes after its parameters, a cell's summary and checks, and a chart.
@@ -63,8 +64,9 @@ impl Forecast {
         let mut disk = CELL_BYTES * work.len() as u64;
         for Work { cell, trials, .. } in &work {
             let row_bytes = ROW_BYTES + parameter_fields(plan, cell).join(",").len() as u64;
-            let rows_a_trial = u64::from(1 + cell.setting.faults.crash.count());
-            disk = disk.saturating_add((row_bytes * rows_a_trial).saturating_mul(*trials));
+            let side_row_bytes = ROW_BYTES + side_parameter_fields(plan, cell).join(",").len() as u64;
+            let bytes_a_trial = row_bytes + side_row_bytes * side_rows(cell);
+            disk = disk.saturating_add(bytes_a_trial.saturating_mul(*trials));
         }
         let mut overhead =
             planning.as_secs_f64() + ROW_SECONDS * trials as f64 + CELL_SECONDS * work.len() as f64;
@@ -83,6 +85,13 @@ impl Forecast {
             disk,
         }
     }
+}
+
+/// A guess at a trial's failovers and outages: one for each crash, and one for each fault of a script.
+fn side_rows(cell: &Cell) -> u64 {
+    let actions = cell.setting.standing.iter().flat_map(|standing| standing.script.actions());
+    let faults = actions.filter(|(_, action)| !matches!(action, Action::Restart(_) | Action::Heal));
+    u64::from(cell.setting.faults.crash.count()) + faults.count() as u64
 }
 
 /// Times the costliest cell of each series, and scales the rough costs of the others to match.

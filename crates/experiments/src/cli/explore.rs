@@ -18,16 +18,16 @@ use crate::base::limits;
 use crate::base::text::counted;
 use crate::config::{Key, Mode};
 use crate::plan::{Arrangements, Cell};
-use crate::trial::schedules::{Election, Survey};
+use crate::trial::schedules::Survey;
 use crate::trial::{Memory, Worker};
 
 #[derive(Args)]
 pub struct Explore {
     #[command(flatten)]
     flags: Flags,
-    /// Stop after so many states
-    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_STATES, value_parser = parse_states)]
-    states: u64,
+    /// Stop after so many states [default: 100 million, or sooner if they seem to have no end]
+    #[arg(long, value_name = "N", value_parser = parse_states)]
+    states: Option<u64>,
     /// Stop before using more memory than this, such as 2GB [default: what is free]
     #[arg(long, value_name = "SIZE")]
     memory: Option<ByteSize>,
@@ -59,11 +59,12 @@ impl Explore {
         inquiry.show(&witness, &self.watch)?;
         let arrangements = Arrangements::of(cell, false).count() as u64;
         let stopped_by = survey.obstacle.filter(|_| !failed).map(|obstacle| self.describe(obstacle, cell));
-        let Extremes { is_complete, least, most } = survey.extremes;
+        let Extremes { is_complete, least, most, is_endless } = survey.extremes;
         if self.flags.json {
             let found = json!({
                 "failed": failed,
                 "complete": is_complete,
+                "endless": is_endless,
                 "states": survey.states,
                 "arrangements": arrangements,
                 "covered": survey.covered,
@@ -83,10 +84,13 @@ impl Explore {
                 "{subject}: inconclusive, because {cause}\nNo failure was found in {states}, which cover every schedule of {covered}. Nothing is proved.\n"
             )
         } else {
-            let heading = format!(
-                "{subject}: every schedule elects ({states}, {})",
-                counted(arrangements, "arrangement")
-            );
+            let found = match is_endless {
+                Some(true) => {
+                    "every schedule that ends elects, but coins or timers may keep one going for ever"
+                }
+                Some(false) | None => "every schedule elects",
+            };
+            let heading = format!("{subject}: {found} ({states}, {})", counted(arrangements, "arrangement"));
             let least = least.expect("a complete exploration has a cheapest run");
             match most {
                 Some(most) => {
@@ -110,7 +114,7 @@ impl Explore {
         }
         let bytes = self.memory.map_or_else(Memory::free, |memory| memory.0);
         let counter = ProgressBar::counter("states");
-        Election::of(cell, self.flags.seed.0, stop).survey(self.states, bytes, &|states| counter.show(states))
+        Survey::of(cell, self.flags.seed.0, stop, self.states, bytes, &|states| counter.show(states))
     }
 
     fn describe(&self, obstacle: Obstacle, cell: &Cell) -> String {
@@ -123,7 +127,9 @@ impl Explore {
             "; with `comparable()` the algorithm would have far fewer states"
         };
         match obstacle {
-            Obstacle::States => format!("it reached --states {}{advice}", self.states),
+            Obstacle::States => {
+                format!("it reached --states {}{advice}", self.states.unwrap_or(limits::DEFAULT_STATES))
+            }
             Obstacle::Memory => format!("it reached its bound on memory, which --memory sets{advice}"),
             Obstacle::Interrupted => "it was interrupted".to_owned(),
             Obstacle::Coins if definition.in_rounds => {
@@ -132,7 +138,12 @@ impl Explore {
             Obstacle::Coins => {
                 format!("a coin has too many sides: one handler's may fall in {} ways", Obstacle::MOST_FALLS)
             }
-            Obstacle::LongRuns => "coins or timers can keep a run going past --event-limit".to_owned(),
+            Obstacle::EndlessStates => format!(
+                "its states seem to have no end: coins or timers keep leading to new ones, as they do if a node counts its rounds (--states N goes further){advice}"
+            ),
+            Obstacle::LongRuns => format!(
+                "its states seem to have no end: coins or timers keep a run going past --event-limit{advice}"
+            ),
             Obstacle::Clock => unreachable!("an algorithm that reads the clock is refused"),
         }
     }

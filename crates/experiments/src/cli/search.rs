@@ -76,7 +76,7 @@ impl Search {
     fn hunt(&self, session: &Session, plan: &Plan, steps: u64) -> Result<Status> {
         let (cell, seed) = (&plan.cells[0], self.flags.seed.0);
         let hunting = Hunting { strategy: self.strategy, ..Hunting::for_steps(steps, cell.search_over) };
-        let Hunt { has_failed, case, runs, strategy } =
+        let Hunt { has_failed, case, runs, strategy, .. } =
             Election::of(cell, seed, &session.stop).hunt(&hunting)?;
         let inquiry = Inquiry::new(&self.flags, session, plan, Worker::new(cell).row(seed, Some(case))?);
         let witness = if has_failed { inquiry.smallest_failure()? } else { inquiry.own_run() };

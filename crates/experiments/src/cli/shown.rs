@@ -41,7 +41,8 @@ impl Shown<'_> {
             };
             object.insert(name.to_owned(), value);
         }
-        let listed = (uids.len() <= MOST_UIDS_IN_JSON).then(|| uids.iter().map(|uid| uid.get()).collect_vec());
+        let listed =
+            (uids.len() <= MOST_UIDS_IN_JSON).then(|| uids.iter().map(|uid| uid.get()).collect_vec());
         object.insert("uids_by_node".to_owned(), listed.into());
         object.extend(notes.panic.clone().map(|message| ("panic".to_owned(), message.into())));
         let cause = match &notes.stuck {

@@ -38,7 +38,7 @@ impl Sim {
         let Some(Watched { trial, notes, uids }) = self.watch.run(cell, seed, None, &session.stop)? else {
             return Ok(Status::Holds);
         };
-        let row = Row { trial, found: None, frequencies: Vec::new() };
+        let row = Row::of_trial(trial, None);
         let findings = Analyst::of_one_row(&plan, seed, &row);
         let shown = Shown { plan: &plan, cell, repetition: 0, seed, row: &row, notes: &notes, uids: &uids };
         if self.flags.json {

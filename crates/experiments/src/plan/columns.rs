@@ -6,7 +6,6 @@ use ringleader_sim_core::Invalid;
 
 use super::cell::Cell;
 use super::optional_measures::{OPTIONAL_MEASURES, OptionalMeasure};
-use crate::config::Mode;
 
 /// In expressions and in `summary.csv`: 1 for a failed election and 0 for a good one.
 pub const FAILED: &str = "failed";
@@ -68,17 +67,6 @@ pub(super) fn caveats(cells: &[Cell]) -> Vec<String> {
     if !own.is_empty() {
         caveats.push(format!(
             "with crashes, an algorithm's own measures ({own}) cover only each node's last epoch, since every epoch runs a fresh process"
-        ));
-    }
-    let enumerated = cells.iter().filter(|cell| cell.mode == Mode::Enumerate);
-    let of_users =
-        enumerated.map(|cell| &cell.variant.definition).filter(|definition| !definition.is_built_in);
-    let measures =
-        of_users.flat_map(|definition| &definition.formulas).map(|formula| formula.measure().column());
-    let untested = measures.filter(|measure| measure != "election_messages").unique().join(", ");
-    if !untested.is_empty() {
-        caveats.push(format!(
-            "an enumeration counts only election_messages, so it does not test the formulas for {untested}; sampled trials do"
         ));
     }
     caveats

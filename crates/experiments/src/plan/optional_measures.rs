@@ -4,6 +4,7 @@ use ringleader_algorithms::internal::{Extremes, Leadership, Readings, TrialResul
 
 use super::cell::Cell;
 use super::columns::Read;
+use crate::base::format::Format;
 
 /// A measure that has a column in `runs.csv` only if some cell of the experiment asks for it.
 pub struct OptionalMeasure {
@@ -64,6 +65,15 @@ pub const OPTIONAL_MEASURES: &[OptionalMeasure] = &[
         how_to_ask: "mode = \"explore\"",
         read: |trial| trial.extremes.as_ref()?.most,
         restore: |trial, value| restore_extreme(trial, value, |extremes, most| extremes.most = Some(most)),
+    },
+    OptionalMeasure {
+        name: "endless",
+        is_asked_for: |cell| is_explored(cell) && cell.format >= Format::Version3,
+        how_to_ask: "mode = \"explore\"",
+        read: |trial| trial.extremes.as_ref()?.is_endless.map(u64::from),
+        restore: |trial, value| {
+            restore_extreme(trial, value, |extremes, flag| extremes.is_endless = Some(flag > 0))
+        },
     },
     OptionalMeasure {
         name: "time_to_leader",

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::causes::spent_budget_of_row;
 use super::{comparisons, means};
-use crate::analysis::{Check, CheckKind, FailedTrial, Finding, Findings, Verdict};
+use crate::analysis::{Check, CheckKind, FailedTrial, Finding, Findings, Scope, Verdict};
 use crate::base::text::{counted, shell_word, shortened};
 use crate::plan::{Cell, Plan};
 
@@ -94,7 +94,7 @@ pub fn verdict_text(plan: &Plan, findings: &Findings, folder: &Path, program: &s
 
 /// The many routine checks are only counted.
 fn deserves_a_line(check: &Check) -> bool {
-    let is_unproved = check.kind == CheckKind::Election && check.verdict == Verdict::Inconclusive;
+    let is_unproved = check.scope == Scope::All && check.verdict == Verdict::Inconclusive;
     check.kind == CheckKind::Claim
         || check.verdict == Verdict::Fail
         || check.saw_failed_elections()

@@ -4,6 +4,7 @@
 
 use ringleader_algorithms::internal::{Crash, Failover};
 
+use crate::base::format::Format;
 use crate::plan::{Columns, Plan};
 
 /// The table with a row for each trial.
@@ -14,6 +15,8 @@ pub const FAILOVERS: &str = "failovers.csv";
 pub const DISTRIBUTIONS: &str = "distributions.csv";
 /// The table with a row for each stretch of a standing algorithm's downtime.
 pub const OUTAGES: &str = "outages.csv";
+/// The table with a row for each formula that an enumeration or an exploration compared with its cases.
+pub const FORMULAS: &str = "formulas.csv";
 
 pub const SWEEP: &str = "sweep";
 pub const REPETITION: &str = "repetition";
@@ -27,6 +30,7 @@ pub const FOUND_SCHEDULE: &str = "found_schedule";
 pub const FOUND_FAULTS: &str = "found_faults";
 pub const FOUND_SEED: &str = "found_seed";
 pub const OUTAGE_COLUMNS: [&str; 4] = ["start_tick", "end_tick", "downtime", "new_leader"];
+pub const PROOF_COLUMNS: [&str; 7] = ["formula", "cases", "unmeasured", "misses", "min", "max", "first_miss"];
 pub const ROW: &str = "row";
 pub const CRASH_NUMBER: &str = "crash_number";
 pub const ELECTION_MESSAGES: &str = "election_messages";
@@ -121,6 +125,9 @@ pub fn table_names(plan: &Plan) -> Vec<&'static str> {
     }
     if plan.cells.iter().any(|cell| cell.mode.is_exhaustive()) {
         tables.push(DISTRIBUTIONS);
+        if plan.experiment.format >= Format::Version3 {
+            tables.push(FORMULAS);
+        }
     }
     if plan.cells.iter().any(|cell| cell.setting.standing.is_some()) {
         tables.push(OUTAGES);
@@ -145,6 +152,7 @@ pub fn header(plan: &Plan, table: &str) -> Vec<String> {
         DISTRIBUTIONS => {
             names.extend([ROW, OUTCOME, ELECTION_MESSAGES, CASES, EXAMPLE_UIDS, EXAMPLE_INITIATORS])
         }
+        FORMULAS => names.extend([ROW].into_iter().chain(PROOF_COLUMNS)),
         OUTAGES => names.extend([ROW, REPETITION, SEED].into_iter().chain(OUTAGE_COLUMNS)),
         other => unreachable!("{other} is not a table of rows"),
     }

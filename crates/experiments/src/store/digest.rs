@@ -5,7 +5,7 @@ use ringleader_algorithms::internal::Arrangement;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::columns::FAILOVER_MEASURES;
-use super::fields::outage_fields;
+use super::fields::{outage_fields, proof_fields};
 use crate::base::seed::Hex;
 use crate::plan::OPTIONAL_MEASURES;
 use crate::trial::Row;
@@ -61,6 +61,9 @@ impl Digest {
         for frequency in &row.frequencies {
             self.put([frequency.outcome as u64, frequency.election_messages, frequency.cases].map(Some));
             self.put_arrangement(&frequency.example);
+        }
+        for field in row.proofs.iter().flat_map(proof_fields) {
+            self.put([Some(xxh3_64_with_seed(field.as_bytes(), 0))]);
         }
         for outage in trial.leadership.iter().flat_map(|leadership| &leadership.outages) {
             self.put(outage_fields(outage));

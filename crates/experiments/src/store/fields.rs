@@ -4,18 +4,33 @@ use std::fmt;
 
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Outage};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::columns::{DISTRIBUTIONS, FAILOVERS, OUTAGES, RUN_COLUMNS, RunColumn, result_names};
+use super::columns::{DISTRIBUTIONS, FAILOVERS, FORMULAS, OUTAGES, RUN_COLUMNS, RunColumn, result_names};
+use crate::base::format::Format;
 use crate::base::seed::Hex;
 use crate::base::text::{inert, shortened};
 use crate::plan::{Cell, Columns, Plan};
 use crate::trial::Row;
+use crate::trial::proof::Proof;
 
 /// A cell's values for the columns that every table begins with.
 pub fn parameter_fields(plan: &Plan, cell: &Cell) -> Vec<String> {
     let mut values = vec![plan.sweep_name(cell)];
     values.extend(plan.keys.iter().map(|&key| cell.value(key)));
     values.into_iter().map(|value| inert(value).into_owned()).collect()
+}
+
+/// The same for the tables beside `runs.csv`. These may have thousands of rows for one trial, so a long
+/// value is cut short. It ends in a hash, which keeps different values apart.
+pub fn side_parameter_fields(plan: &Plan, cell: &Cell) -> Vec<String> {
+    const LONGEST: usize = 200;
+    const KEPT: usize = 60;
+    let mut values = parameter_fields(plan, cell);
+    for value in values.iter_mut().filter(|value| value.len() > LONGEST && cell.format >= Format::Version3) {
+        *value = format!("{} {}", shortened(value, KEPT), Hex(xxh3_64(value.as_bytes())));
+    }
+    values
 }
 
 /// An arrangement's uids and its initiators, as the keys `uids` and `initiators` spell them.
@@ -40,6 +55,22 @@ pub fn fault_fields(row: &Row) -> [String; 2] {
 /// The values of [`OUTAGE_COLUMNS`](super::columns::OUTAGE_COLUMNS).
 pub fn outage_fields(outage: &Outage) -> [Option<u64>; 4] {
     [Some(outage.start), Some(outage.end), Some(outage.end - outage.start), outage.new_leader.map(u64::from)]
+}
+
+/// The values of [`PROOF_COLUMNS`](super::columns::PROOF_COLUMNS).
+pub fn proof_fields(proof: &Proof) -> [String; 7] {
+    let (least, most) = proof.range.unzip();
+    let number = |value: Option<u64>| Field::Number(value).to_string();
+    // Both texts begin with a word of ours, so no spreadsheet takes them for formulas.
+    [
+        proof.formula.clone(),
+        proof.cases.to_string(),
+        proof.unmeasured.to_string(),
+        proof.misses.to_string(),
+        number(least),
+        number(most),
+        proof.first_miss.clone(),
+    ]
 }
 
 /// A value of a row.
@@ -114,6 +145,9 @@ pub fn first_difference(plan: &Plan, cell: &Cell, stored: &Row, fresh: &Row) -> 
     }
     if stored.frequencies != fresh.frequencies {
         return Some(format!("its rows of {DISTRIBUTIONS} are not what enumerating it again gives"));
+    }
+    if stored.proofs != fresh.proofs {
+        return Some(format!("its rows of {FORMULAS} are not what comparing its formulas again gives"));
     }
     let table = if stored.trial.leadership.is_some() { OUTAGES } else { FAILOVERS };
     Some(format!("its rows of {table} are not what simulating it again gives"))

@@ -27,7 +27,7 @@ use crate::base::{limits, text};
 use crate::config::Experiment;
 use crate::plan::{Networks, Plan, Request, Share, Strictness};
 pub use columns::{parameter_names, row_tables, table_names};
-pub use fields::{Field, first_difference, named_fields, parameter_fields};
+pub use fields::{Field, first_difference, named_fields, parameter_fields, side_parameter_fields};
 pub use folder::{Folder, Lock};
 pub use graphs::write_graph;
 pub use journal::{Held, Journal};

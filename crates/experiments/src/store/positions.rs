@@ -10,6 +10,7 @@ use super::table::Table;
 use crate::base::error::Result;
 use crate::base::text::shortened;
 use crate::plan::{Cell, Plan};
+use crate::trial::proof::Proof;
 
 /// The columns that every table begins with.
 pub struct ParameterPositions(Vec<usize>);
@@ -221,6 +222,30 @@ impl OutagePositions {
             repetition: table.column(columns::REPETITION)?,
             seed: table.column(columns::SEED)?,
             measures: table.columns(columns::OUTAGE_COLUMNS)?,
+        })
+    }
+}
+
+/// The columns that only `formulas.csv` has, in the order of [`columns::PROOF_COLUMNS`].
+pub struct ProofPositions(Vec<usize>);
+
+impl ProofPositions {
+    pub fn find(table: &Table) -> Result<Self> {
+        table.columns(columns::PROOF_COLUMNS).map(Self)
+    }
+
+    /// The proof in the current row.
+    pub fn read(&self, table: &Table) -> Result<Proof> {
+        let [formula, cases, unmeasured, misses, least, most, first_miss] = self.0[..] else {
+            unreachable!("a proof has seven columns")
+        };
+        Ok(Proof {
+            formula: table.text(formula).into_owned(),
+            cases: table.number(cases)?,
+            unmeasured: table.number(unmeasured)?,
+            misses: table.number(misses)?,
+            range: table.optional(least)?.zip(table.optional(most)?),
+            first_miss: table.text(first_miss).into_owned(),
         })
     }
 }

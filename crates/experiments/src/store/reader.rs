@@ -5,11 +5,13 @@ use std::ops::Range;
 use ringleader_algorithms::internal::{Crash, FaultScript, Outcome, Recovery, TrialResult};
 use ringleader_sim_core::internal::{Schedule, Spelled};
 
-use super::columns::{DISTRIBUTIONS, FAILOVERS, OUTAGES, RUNS, SWEEP, table_names};
+use super::columns::{DISTRIBUTIONS, FAILOVERS, FORMULAS, OUTAGES, RUNS, SWEEP};
 use super::digest::Digest;
-use super::fields::parameter_fields;
+use super::fields::{parameter_fields, side_parameter_fields};
 use super::folder::Folder;
-use super::positions::{DistributionPositions, FailoverPositions, OutagePositions, RunPositions};
+use super::positions::{
+    DistributionPositions, FailoverPositions, OutagePositions, ProofPositions, RunPositions,
+};
 use super::side::SideTable;
 use super::table::Table;
 use crate::base::error::{Error, Result};
@@ -37,10 +39,12 @@ pub struct Reader<'p> {
     failovers: Option<SideTable<FailoverPositions>>,
     distributions: Option<SideTable<DistributionPositions>>,
     outages: Option<SideTable<OutagePositions>>,
+    formulas: Option<SideTable<ProofPositions>>,
     /// The index of the latest row's cell.
     current_cell: Option<usize>,
     /// That cell's parameters, as they should be written.
     parameters: Vec<String>,
+    side_parameters: Vec<String>,
     rows_read: u64,
     /// The digest of the rows so far.
     digest: Digest,
@@ -58,19 +62,6 @@ impl<'p> Reader<'p> {
     ) -> Result<Self> {
         debug_assert_eq!(share.len(), plan.cells.len());
         let runs = Table::open(&folder.file(RUNS), SWEEP)?;
-        let tables = table_names(plan);
-        let mut failovers = None;
-        if tables.contains(&FAILOVERS) {
-            failovers = Some(SideTable::open(folder, plan, FAILOVERS, FailoverPositions::find)?);
-        }
-        let mut distributions = None;
-        if tables.contains(&DISTRIBUTIONS) {
-            distributions = Some(SideTable::open(folder, plan, DISTRIBUTIONS, DistributionPositions::find)?);
-        }
-        let mut outages = None;
-        if tables.contains(&OUTAGES) {
-            outages = Some(SideTable::open(folder, plan, OUTAGES, OutagePositions::find)?);
-        }
         let cells = plan.cells.iter().zip(share);
         let awaited = cells.flat_map(|(cell, range)| range.clone().map(move |repetition| (cell, repetition)));
         Ok(Self {
@@ -78,11 +69,13 @@ impl<'p> Reader<'p> {
             awaited: Box::new(awaited),
             positions: RunPositions::find(&runs, plan)?,
             runs,
-            failovers,
-            distributions,
-            outages,
+            failovers: SideTable::open(folder, plan, FAILOVERS, FailoverPositions::find)?,
+            distributions: SideTable::open(folder, plan, DISTRIBUTIONS, DistributionPositions::find)?,
+            outages: SideTable::open(folder, plan, OUTAGES, OutagePositions::find)?,
+            formulas: SideTable::open(folder, plan, FORMULAS, ProofPositions::find)?,
             current_cell: None,
             parameters: Vec::new(),
+            side_parameters: Vec::new(),
             rows_read: 0,
             digest: Digest::default(),
             recorded_digest,
@@ -122,6 +115,7 @@ impl<'p> Reader<'p> {
         if self.current_cell != Some(cell.index) {
             self.current_cell = Some(cell.index);
             self.parameters = parameter_fields(self.plan, cell);
+            self.side_parameters = side_parameter_fields(self.plan, cell);
         }
         let seed = cell.seed(repetition);
         self.check_is_trial(repetition, seed)?;
@@ -141,6 +135,9 @@ impl<'p> Reader<'p> {
             table.check_end()?;
         }
         if let Some(table) = &self.outages {
+            table.check_end()?;
+        }
+        if let Some(table) = &self.formulas {
             table.check_end()?;
         }
         if let Some(table) = &self.distributions {
@@ -172,7 +169,7 @@ impl<'p> Reader<'p> {
         let recovery = self.read_recovery(cell, repetition, seed)?;
         let mut trial = self.read_trial(cell, recovery)?;
         if let (Some(table), Some(leadership)) = (&mut self.outages, &mut trial.leadership) {
-            leadership.outages = table.outages(self.rows_read, &self.parameters, repetition, seed)?;
+            leadership.outages = table.outages(self.rows_read, &self.side_parameters, repetition, seed)?;
         }
         self.note_contradiction(cell, &trial)?;
 
@@ -189,15 +186,19 @@ impl<'p> Reader<'p> {
             found = Some(arrangement);
         }
         let frequencies = match &mut self.distributions {
-            Some(table) => table.frequencies(self.rows_read, &self.parameters, cell)?,
+            Some(table) => table.frequencies(self.rows_read, &self.side_parameters, cell)?,
             None => Vec::new(),
         };
-        Ok(Row { trial, found, frequencies })
+        let proofs = match &mut self.formulas {
+            Some(table) => table.proofs(self.rows_read, &self.side_parameters)?,
+            None => Vec::new(),
+        };
+        Ok(Row { trial, found, frequencies, proofs })
     }
 
     fn read_recovery(&mut self, cell: &Cell, repetition: u64, seed: u64) -> Result<Option<Box<Recovery>>> {
         let Some(table) = &mut self.failovers else { return Ok(None) };
-        let failovers = table.failovers(self.rows_read, &self.parameters, repetition, seed)?;
+        let failovers = table.failovers(self.rows_read, &self.side_parameters, repetition, seed)?;
         if cell.setting.faults.crash == Crash::None {
             return Ok(None);
         }

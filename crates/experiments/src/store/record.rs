@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::format::Format;
 use crate::trial::Row;
+use crate::trial::proof::Proof;
 
 /// Whatever went wrong in either encoding.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -38,6 +39,8 @@ struct Extras {
     /// The script as it is spelt, and the seed.
     #[serde(skip_serializing_if = "Option::is_none")]
     faults: Option<(String, u64)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    proofs: Vec<Proof>,
 }
 
 impl Extras {
@@ -50,11 +53,13 @@ impl Extras {
             schedule: found.and_then(|found| found.schedule.as_ref()).map(Schedule::to_string),
             leadership: trial.leadership.clone(),
             faults: faults.map(|(script, seed)| (script.to_string(), *seed)),
+            proofs: row.proofs.clone(),
         }
     }
 
     /// Puts them back into the row that they were taken from.
     fn restore(self, row: &mut Row) -> Result<()> {
+        row.proofs = self.proofs;
         row.trial.meters = self.meters;
         row.trial.extremes = self.extremes;
         row.trial.leadership = self.leadership;
@@ -120,10 +125,13 @@ mod version_2 {
         Extras {
             meters: meters
                 .map(|(bits, max_load, causal_depth)| Readings { bits, max_load, causal_depth }.into()),
-            extremes: extremes.map(|(is_complete, least, most)| Extremes { is_complete, least, most }.into()),
+            extremes: extremes.map(|(is_complete, least, most)| {
+                Extremes { is_complete, least, most, is_endless: None }.into()
+            }),
             schedule: Some(schedule).filter(|schedule| !schedule.is_empty()),
             leadership: stored_leadership.map(|stored| leadership(stored).into()),
             faults,
+            ..Extras::default()
         }
     }
 

@@ -3,14 +3,17 @@
 use ringleader_algorithms::internal::{Failover, Outage, Outcome};
 use ringleader_sim_core::internal::Spelled;
 
-use super::columns::{ROW, SWEEP};
+use super::columns::{ROW, SWEEP, table_names};
 use super::folder::Folder;
-use super::positions::{DistributionPositions, FailoverPositions, OutagePositions, ParameterPositions};
+use super::positions::{
+    DistributionPositions, FailoverPositions, OutagePositions, ParameterPositions, ProofPositions,
+};
 use super::table::Table;
 use crate::base::error::{Error, Result};
 use crate::base::seed::Hex;
 use crate::plan::{Cell, Plan};
 use crate::trial::Frequency;
+use crate::trial::proof::Proof;
 
 /// A table whose `row` column names the row of `runs.csv` that each of its rows belongs to. `P` holds
 /// the positions of its other columns.
@@ -24,15 +27,24 @@ pub struct SideTable<P> {
 }
 
 impl<P> SideTable<P> {
-    pub fn open(folder: &Folder, plan: &Plan, name: &str, find: fn(&Table) -> Result<P>) -> Result<Self> {
+    /// `None` if the plan has no table of this `name`.
+    pub fn open(
+        folder: &Folder,
+        plan: &Plan,
+        name: &str,
+        find: fn(&Table) -> Result<P>,
+    ) -> Result<Option<Self>> {
+        if !table_names(plan).contains(&name) {
+            return Ok(None);
+        }
         let mut table = Table::open(&folder.file(name), SWEEP)?;
-        Ok(Self {
+        Ok(Some(Self {
             parameters: ParameterPositions::find(&table, plan)?,
             row_column: table.column(ROW)?,
             positions: find(&table)?,
             has_row: table.advance()?,
             table,
-        })
+        }))
     }
 
     /// Whether the current row belongs to row `row` of `runs.csv`. If so, it must have these parameters.
@@ -137,5 +149,17 @@ impl SideTable<OutagePositions> {
             self.has_row = self.table.advance()?;
         }
         Ok(outages)
+    }
+}
+
+impl SideTable<ProofPositions> {
+    /// How the formulas fared in row `row` of `runs.csv`.
+    pub fn proofs(&mut self, row: u64, parameters: &[String]) -> Result<Vec<Proof>> {
+        let mut proofs = Vec::new();
+        while self.belongs_to(row, parameters)? {
+            proofs.push(self.positions.read(&self.table)?);
+            self.has_row = self.table.advance()?;
+        }
+        Ok(proofs)
     }
 }

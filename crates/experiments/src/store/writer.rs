@@ -7,10 +7,14 @@ use std::path::PathBuf;
 use ringleader_algorithms::internal::{Arrangement, Outcome};
 
 use super::columns::{
-    DISTRIBUTIONS, FAILOVER_MEASURES, FAILOVERS, OUTAGES, RUN_COLUMNS, RUNS, RunColumn, header, table_names,
+    DISTRIBUTIONS, FAILOVER_MEASURES, FAILOVERS, FORMULAS, OUTAGES, RUN_COLUMNS, RUNS, RunColumn, header,
+    table_names,
 };
 use super::digest::Digest;
-use super::fields::{arrangement_fields, fault_fields, outage_fields, parameter_fields, schedule_field};
+use super::fields::{
+    arrangement_fields, fault_fields, outage_fields, parameter_fields, proof_fields, schedule_field,
+    side_parameter_fields,
+};
 use super::manifest::Manifest;
 use super::staging::Staging;
 use super::table::to_csv;
@@ -95,10 +99,12 @@ pub struct Writer<'p> {
     failovers: Option<TableWriter>,
     distributions: Option<TableWriter>,
     outages: Option<TableWriter>,
+    formulas: Option<TableWriter>,
     /// The index of the latest row's cell.
     current_cell: Option<usize>,
     /// That cell's parameters as CSV. Each of its rows begins with them.
     parameters: Vec<u8>,
+    side_parameters: Vec<u8>,
     /// The latest row's measures. The vector is reused, so that a row needs no allocation.
     measures: Vec<Option<u64>>,
     rows_written: u64,
@@ -119,8 +125,10 @@ impl<'p> Writer<'p> {
             failovers: create_if_needed(FAILOVERS)?,
             distributions: create_if_needed(DISTRIBUTIONS)?,
             outages: create_if_needed(OUTAGES)?,
+            formulas: create_if_needed(FORMULAS)?,
             current_cell: None,
             parameters: Vec::new(),
+            side_parameters: Vec::new(),
             measures: Vec::new(),
             rows_written: 0,
             digest: Digest::default(),
@@ -132,6 +140,7 @@ impl<'p> Writer<'p> {
         if self.current_cell != Some(cell.index) {
             self.current_cell = Some(cell.index);
             self.parameters = to_csv([parameter_fields(self.plan, cell)]).trim_ascii_end().to_vec();
+            self.side_parameters = to_csv([side_parameter_fields(self.plan, cell)]).trim_ascii_end().to_vec();
         }
         let seed = cell.seed(repetition);
         self.rows_written += 1;
@@ -139,6 +148,7 @@ impl<'p> Writer<'p> {
         self.write_run(cell, repetition, seed, row)?;
         self.write_failovers(repetition, seed, row)?;
         self.write_outages(repetition, seed, row)?;
+        self.write_proofs(row)?;
         self.write_distribution(row)
     }
 
@@ -178,7 +188,7 @@ impl<'p> Writer<'p> {
     fn write_failovers(&mut self, repetition: u64, seed: u64, row: &Row) -> Result<()> {
         let (Some(table), Some(recovery)) = (&mut self.failovers, &row.trial.recovery) else { return Ok(()) };
         for (failover, crash_number) in recovery.failovers.iter().zip(1..) {
-            table.begin_row(&self.parameters);
+            table.begin_row(&self.side_parameters);
             table.numbers(&[Some(self.rows_written), Some(repetition)]);
             table.raw(&Hex(seed).bytes());
             table.numbers(&[Some(crash_number)]);
@@ -193,7 +203,7 @@ impl<'p> Writer<'p> {
             return Ok(());
         };
         for outage in &leadership.outages {
-            table.begin_row(&self.parameters);
+            table.begin_row(&self.side_parameters);
             table.numbers(&[Some(self.rows_written), Some(repetition)]);
             table.raw(&Hex(seed).bytes());
             table.numbers(&outage_fields(outage));
@@ -202,10 +212,21 @@ impl<'p> Writer<'p> {
         Ok(())
     }
 
+    fn write_proofs(&mut self, row: &Row) -> Result<()> {
+        let Some(table) = &mut self.formulas else { return Ok(()) };
+        for proof in &row.proofs {
+            table.begin_row(&self.side_parameters);
+            table.numbers(&[Some(self.rows_written)]);
+            table.raw(to_csv([proof_fields(proof)]).trim_ascii_end());
+            table.end_row()?;
+        }
+        Ok(())
+    }
+
     fn write_distribution(&mut self, row: &Row) -> Result<()> {
         let Some(table) = &mut self.distributions else { return Ok(()) };
         for frequency in &row.frequencies {
-            table.begin_row(&self.parameters);
+            table.begin_row(&self.side_parameters);
             table.numbers(&[Some(self.rows_written)]);
             table.outcome(frequency.outcome);
             table.numbers(&[Some(frequency.election_messages), Some(frequency.cases)]);
@@ -217,8 +238,9 @@ impl<'p> Writer<'p> {
 
     /// Ends the tables, and returns the manifest that describes them.
     pub fn finish(self) -> Result<Manifest> {
-        for mut table in
-            [Some(self.runs), self.failovers, self.distributions, self.outages].into_iter().flatten()
+        for mut table in [Some(self.runs), self.failovers, self.distributions, self.outages, self.formulas]
+            .into_iter()
+            .flatten()
         {
             table.flush()?;
         }

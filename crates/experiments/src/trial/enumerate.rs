@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use ringleader_algorithms::internal::{Arrangement, Instance, Outcome};
 use ringleader_sim_core::internal::StopSignal;
 
+use super::proof::{Proof, Prover};
 use super::row::Frequency;
 use crate::base::error::{Error, Result};
 use crate::plan::{Arrangements, Cell};
@@ -67,12 +68,12 @@ pub fn check_enumerable(cell: &Cell) -> Result<()> {
     if notes.tossed_coins { Err(random_cost(cell)) } else { Ok(()) }
 }
 
-/// The cell's distribution, by outcome and then by cost.
-pub(super) fn enumerate(cell: &Cell, seed: u64, stop: &StopSignal) -> Result<Vec<Frequency>> {
+/// The cell's distribution, by outcome and then by cost, and how its formulas fared.
+pub(super) fn enumerate(cell: &Cell, seed: u64, stop: &StopSignal) -> Result<(Vec<Frequency>, Vec<Proof>)> {
     let mut enumeration = Enumeration { cell, seed, stop, space: Arrangements::of(cell, false) };
     loop {
         match enumeration.tally() {
-            Ok(tally) => return Ok(tally.into_frequencies()),
+            Ok((tally, prover)) => return Ok((tally.into_frequencies(), prover.into_proofs())),
             Err(Obstacle::Coins) => return Err(random_cost(cell)),
             Err(Obstacle::Cancelled) => return Err(Error::Cancelled),
             Err(Obstacle::Timers) => {
@@ -97,8 +98,8 @@ struct Enumeration<'a> {
     space: Arrangements,
 }
 
-impl Enumeration<'_> {
-    fn tally(&self) -> Result<Tally, Obstacle> {
+impl<'a> Enumeration<'a> {
+    fn tally(&self) -> Result<(Tally, Prover<'a>), Obstacle> {
         let n = self.cell.setting.n;
         // Where turning the ring changes nothing, the largest uid stays at node 0.
         let fixed_uids = if self.space.symmetric { vec![n] } else { Vec::new() };
@@ -109,11 +110,14 @@ impl Enumeration<'_> {
         tasks
             .par_bridge()
             .map(|next_uids| self.tally_beginning_with([&fixed_uids[..], &next_uids].concat()))
-            .try_reduce(Tally::default, |tally, other| Ok(tally.merged(other)))
+            .try_reduce(
+                || (Tally::default(), Prover::new(self.cell, self.seed)),
+                |(tally, prover), other| Ok((tally.merged(other.0), prover.merged(other.1))),
+            )
     }
 
     /// Tallies the arrangements whose uids begin with `first_uids`.
-    fn tally_beginning_with(&self, first_uids: Vec<u32>) -> Result<Tally, Obstacle> {
+    fn tally_beginning_with(&self, first_uids: Vec<u32>) -> Result<(Tally, Prover<'a>), Obstacle> {
         let cell = self.cell;
         let mut runner = cell.variant.runner();
         let mut instance = Instance::new(&cell.setting, self.seed).stop_on(self.stop);
@@ -122,7 +126,7 @@ impl Enumeration<'_> {
         let fixed_places = first_uids.len();
 
         let mut arrangement = Arrangement { uids: first_uids, ..Arrangement::default() };
-        let mut tally = Tally::default();
+        let (mut tally, mut prover) = (Tally::default(), Prover::new(cell, self.seed));
         for last_uids in other_uids.iter().copied().permutations(other_uids.len()) {
             arrangement.uids.truncate(fixed_places);
             arrangement.uids.extend(last_uids);
@@ -138,8 +142,11 @@ impl Enumeration<'_> {
                     return Err(Obstacle::Timers);
                 }
                 tally.add(trial.outcome, trial.election_messages, 1, &arrangement);
+                if trial.outcome == Outcome::Elected {
+                    prover.add_run(&arrangement, &trial);
+                }
             }
         }
-        Ok(tally)
+        Ok((tally, prover))
     }
 }

@@ -5,6 +5,8 @@ mod enumerate;
 mod memory;
 mod news;
 pub mod pilot;
+pub mod prediction;
+pub mod proof;
 mod row;
 pub mod schedules;
 mod search;
@@ -17,7 +19,6 @@ use ringleader_algorithms::internal::{Arrangement, Instance, Runner, TrialNotes}
 use ringleader_sim_core::internal::{Obstacle, StopSignal};
 
 use crate::base::error::{Error, Result, refuse};
-use crate::base::limits;
 use crate::config::{Goal, Key, Mode};
 use crate::plan::{Cell, search_steps};
 pub use batches::{Batch, batches};
@@ -74,13 +75,13 @@ impl<'a> Worker<'a> {
                 self.row(seed, Some(found))
             }
             Mode::Enumerate => {
-                let frequencies = enumerate::enumerate(cell, seed, stop)?;
+                let (frequencies, proofs) = enumerate::enumerate(cell, seed, stop)?;
                 let row = self.row(seed, Some(enumerate::most_telling(&frequencies)))?;
-                Ok(Row { frequencies, ..row })
+                Ok(Row { frequencies, proofs, ..row })
             }
             Mode::Explore(states) => {
                 let bytes = Memory::free() / rayon::current_num_threads() as u64;
-                let survey = election.survey(states.unwrap_or(limits::DEFAULT_STATES), bytes, &|_| {})?;
+                let survey = Survey::of(cell, seed, stop, states, bytes, &|_| {})?;
                 // Memory differs between machines, so a row must never depend on it.
                 if survey.obstacle == Some(Obstacle::Memory) {
                     refuse!(
@@ -108,7 +109,7 @@ impl<'a> Worker<'a> {
         };
         let mut row = self.row(seed, Some(witness))?;
         row.trial.extremes = Some(Box::new(survey.extremes));
-        Ok(Row { frequencies: survey.frequencies, ..row })
+        Ok(Row { frequencies: survey.frequencies, proofs: survey.proofs, ..row })
     }
 
     /// The row of one trial, which runs on `found` if that is given.
@@ -126,7 +127,7 @@ impl<'a> Worker<'a> {
         }
         check_fit(cell, &notes)?;
         instance.note_messages_sent(trial.all_messages());
-        Ok(Row { trial, found, frequencies: Vec::new() })
+        Ok(Row::of_trial(trial, found))
     }
 }
 

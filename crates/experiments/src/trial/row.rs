@@ -3,6 +3,8 @@
 use ringleader_algorithms::internal::{Arrangement, Outcome, TrialResult};
 use serde::{Deserialize, Serialize};
 
+use super::proof::Proof;
+
 /// A row of `runs.csv`, with its rows of the other tables.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
@@ -11,6 +13,17 @@ pub struct Row {
     pub found: Option<Arrangement>,
     /// An enumeration's distribution, by outcome and then by cost.
     pub frequencies: Vec<Frequency>,
+    /// How the formulas fared over all cases, if it stands for all.
+    // The fields above are the layout of a journal's rows, so the journal stores this one apart.
+    #[serde(skip)]
+    pub proofs: Vec<Proof>,
+}
+
+impl Row {
+    /// The row of one trial, which ran on `found` if that is given.
+    pub fn of_trial(trial: TrialResult, found: Option<Arrangement>) -> Self {
+        Self { trial, found, frequencies: Vec::new(), proofs: Vec::new() }
+    }
 }
 
 /// How many arrangements end one way at one cost.

@@ -48,6 +48,12 @@ pub trait Automata<D> {
     /// Calls the handler for `input` on the process of `node`, as it is in `state`.
     fn react(&mut self, node: NodeId, state: StateId, input: Input, coins: Coins<'_>) -> Reaction<D>;
 
+    /// Whether a process that comes back to a state gets that state's number again.
+    fn compares_states(&self) -> bool;
+
+    /// How often it has called a handler.
+    fn calls(&self) -> u64;
+
     /// Roughly the memory that it holds, leaving out what processes keep on the heap.
     fn bytes(&self) -> u64;
 }

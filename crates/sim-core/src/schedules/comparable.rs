@@ -42,13 +42,14 @@ pub struct Comparable<'a, P: Process> {
     states: Numbering<P>,
     messages: Numbering<P::Message>,
     timers: Numbering<P::Timer>,
+    calls: u64,
 }
 
 impl<'a, P: Process> Comparable<'a, P> {
     /// The automata of the processes that `make` builds.
     pub fn new(scenario: &'a Scenario<'a>, make: &'a dyn Fn(&Node<'_>) -> P) -> Self {
         let (states, messages, timers) = Default::default();
-        Self { scenario, make, states, messages, timers }
+        Self { scenario, make, states, messages, timers, calls: 0 }
     }
 }
 
@@ -74,6 +75,7 @@ where
             Input::Message(port, number) => TypedInput::Message(port, self.messages.value(number).clone()),
             Input::Timer(number) => TypedInput::Timer(self.timers.value(number).clone()),
         };
+        self.calls += 1;
         let mut process = self.states.value(state).clone();
         let recorder = Recorder::record(self.scenario, node, &mut process, input, coins);
         recorder.into_reaction(
@@ -81,6 +83,14 @@ where
             |message| self.messages.number(message),
             |timer| self.timers.number(timer),
         )
+    }
+
+    fn compares_states(&self) -> bool {
+        true
+    }
+
+    fn calls(&self) -> u64 {
+        self.calls
     }
 
     fn bytes(&self) -> u64 {

@@ -48,13 +48,25 @@ pub struct Histories<'a, P: Process> {
     /// By state, if it is keeping words.
     descriptions: Vec<Option<String>>,
     keeps_words: bool,
+    /// The calls of handlers, including those that relive a history.
+    calls: u64,
 }
 
 impl<'a, P: Process> Histories<'a, P> {
     /// The automata of the processes that `make` builds.
     pub fn new(scenario: &'a Scenario<'a>, make: &'a dyn Fn(&Node<'_>) -> P) -> Self {
         let (live, entries, draws, messages) = Default::default();
-        Self { scenario, make, live, entries, draws, messages, descriptions: Vec::new(), keeps_words: false }
+        Self {
+            scenario,
+            make,
+            live,
+            entries,
+            draws,
+            messages,
+            descriptions: Vec::new(),
+            keeps_words: false,
+            calls: 0,
+        }
     }
 
     /// Keeps the timers' names and the states' descriptions, which [`show`](super::show) needs.
@@ -112,6 +124,7 @@ impl<'a, P: Process> Histories<'a, P> {
         next: StateId,
         keeps_messages: bool,
     ) -> Reaction<P::Decision> {
+        self.calls += 1;
         let live = &mut self.live[node.index()];
         let input = match input {
             Input::Start => TypedInput::Start,
@@ -174,6 +187,14 @@ impl<P: Process> Automata<P::Decision> for Histories<'_, P> {
         self.draws.append(&mut drawn);
         self.entries.push(Entry { before: state, input, draws: first_draw..self.draws.len() });
         reaction
+    }
+
+    fn compares_states(&self) -> bool {
+        false
+    }
+
+    fn calls(&self) -> u64 {
+        self.calls
     }
 
     fn bytes(&self) -> u64 {

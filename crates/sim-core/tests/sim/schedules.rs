@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use ringleader_sim_core::internal::{
     Automata, Bounds, Comparable, Costs, Finding, Histories, Obstacle, Schedule, Script, Spelled, Starting,
     explore, play, scramble,
@@ -146,8 +148,18 @@ struct Rules<'a> {
     has_losses: bool,
 }
 
-/// The next state, the move's cost and whether it was chancy. `None` for a move that changes a decision.
-type Successor = Option<(State, u64, bool)>;
+/// A move's election messages and its announcements.
+type Cost = [u64; 2];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chance {
+    None,
+    Timer,
+    Coin,
+}
+
+/// The next state, and the move's cost and chance. `None` for a move that changes a decision.
+type Successor = Option<(State, Cost, Chance)>;
 
 impl Rules<'_> {
     fn successors(&self, state: &State) -> Vec<Successor> {
@@ -165,22 +177,27 @@ impl Rules<'_> {
                 let tosses = state.nodes[node].tosses(input);
                 for coin in 0..=u64::from(tosses) {
                     let next = self.handle(without.clone(), node, input, coin);
-                    successors.push(next.map(|(next, cost)| (next, cost, tosses || input == Input::Timer)));
+                    let chance = match input {
+                        _ if tosses => Chance::Coin,
+                        Input::Timer => Chance::Timer,
+                        _ => Chance::None,
+                    };
+                    successors.push(next.map(|(next, cost)| (next, cost, chance)));
                 }
                 if self.has_losses && port != u32::MAX {
-                    successors.push(Some((without, 0, false)));
+                    successors.push(Some((without, [0, 0], Chance::None)));
                 }
             }
         }
         successors
     }
 
-    fn handle(&self, mut state: State, node: usize, input: Input, coin: u64) -> Option<(State, u64)> {
-        let mut cost = 0;
+    fn handle(&self, mut state: State, node: usize, input: Input, coin: u64) -> Option<(State, Cost)> {
+        let mut cost = [0, 0];
         for deed in state.nodes[node].react(input, coin) {
             match deed {
                 Deed::Send(port, value, traffic) => {
-                    cost += u64::from(traffic == Traffic::Work);
+                    cost[usize::from(traffic != Traffic::Work)] += 1;
                     let hop = self.network.hop(NodeId::new(node as u32), Port::new(port)).unwrap();
                     let link = state.waiting.entry((hop.to.index(), hop.port.get())).or_default();
                     link.push(Input::Message(hop.port.get(), value));
@@ -213,43 +230,63 @@ impl Rules<'_> {
                 return Finding::Failure;
             }
             for successor in self.successors(&state) {
-                let Some((next, cost, is_chancy)) = successor else { return Finding::Failure };
+                let Some((next, cost, chance)) = successor else { return Finding::Failure };
                 let to = *numbers.entry(next.clone()).or_insert_with(|| {
                     states.push(next);
                     states.len() - 1
                 });
-                moves.push((from, to, cost, is_chancy));
+                moves.push((from, to, cost, chance));
             }
         }
         let mut endless = BTreeSet::from_iter(0..states.len());
         loop {
-            let goes_on = moves.iter().filter(|(_, to, _, is_chancy)| !is_chancy && endless.contains(to));
+            let goes_on =
+                moves.iter().filter(|(_, to, _, chance)| *chance == Chance::None && endless.contains(to));
             let still: BTreeSet<usize> = goes_on.map(|&(from, ..)| from).collect();
             if std::mem::replace(&mut endless, still) == endless {
                 break;
             }
         }
-        // No run without a circle costs this much.
-        const PLENTY: u64 = 200;
-        let mut costs = Vec::from_iter(states.iter().map(|state| state.waiting.is_empty().then_some((0, 0))));
-        loop {
-            let before = costs.clone();
-            for &(from, to, cost, _) in moves.iter().rev() {
-                if let Some((least, most)) = costs[to] {
-                    let (known_least, known_most) = costs[from].unwrap_or((u64::MAX, 0));
-                    costs[from] =
-                        Some((known_least.min(least + cost), known_most.max(most + cost).min(PLENTY)));
-                }
-            }
-            if costs == before {
-                break;
+        let (Some((least, most)), true) = (extremes(&states, &moves, 0), endless.is_empty()) else {
+            return Finding::Failure;
+        };
+        let graph = DiGraph::<(), (), usize>::from_edges(moves.iter().map(|&(from, to, ..)| (from, to)));
+        let mut part_of = vec![0; states.len()];
+        for (part, members) in kosaraju_scc(&graph).iter().enumerate() {
+            members.iter().for_each(|state| part_of[state.index()] = part);
+        }
+        let mut on_a_circle = moves.iter().filter(|&&(from, to, ..)| part_of[from] == part_of[to]);
+        let only_timers_wait =
+            |state: &State| state.waiting.values().flatten().all(|&input| input == Input::Timer);
+        Finding::AllRight(Costs {
+            least,
+            most: (most < PLENTY).then_some(most),
+            announcements: extremes(&states, &moves, 1).filter(|&(_, most)| most < PLENTY),
+            may_never_end: on_a_circle
+                .any(|&(from, .., chance)| chance != Chance::Timer || only_timers_wait(&states[from])),
+        })
+    }
+}
+
+/// No run without a circle costs this much.
+const PLENTY: u64 = 200;
+
+/// The least and the most of one `kind` of cost, from the first state on. `None` if some state has no way out.
+fn extremes(states: &[State], moves: &[(usize, usize, Cost, Chance)], kind: usize) -> Option<(u64, u64)> {
+    let mut costs = Vec::from_iter(states.iter().map(|state| state.waiting.is_empty().then_some((0, 0))));
+    loop {
+        let before = costs.clone();
+        for &(from, to, cost, _) in moves.iter().rev() {
+            if let Some((least, most)) = costs[to] {
+                let (known_least, known_most) = costs[from].unwrap_or((u64::MAX, 0));
+                costs[from] = Some((
+                    known_least.min(least + cost[kind]),
+                    known_most.max(most + cost[kind]).min(PLENTY),
+                ));
             }
         }
-        match costs[0] {
-            Some((least, most)) if endless.is_empty() && !costs.contains(&None) => {
-                Finding::AllRight(Costs { least, most: (most < PLENTY).then_some(most) })
-            }
-            Some(_) | None => Finding::Failure,
+        if costs == before {
+            return costs[0].filter(|_| !costs.contains(&None));
         }
     }
 }
@@ -277,7 +314,7 @@ fn compare_with_a_plain_search(protocol: u64) -> Option<&'static str> {
     let scenario = Scenario::new(&network).order(order).loss(loss).event_limit(20_000);
     let make = |node: &Node<'_>| Arbitrary::new(protocol, node.uid().get(), node.ports().len() as u32);
     let explore_with = |automata: &mut dyn Automata<u64>, reduces, states| {
-        let bounds = Bounds { states, bytes: u64::MAX, reduces, progress: &|_| {} };
+        let bounds = Bounds { states, reduces, ..Bounds::NONE };
         explore(&scenario, starting, automata, &|decisions, _| is_right(decisions), bounds)
     };
     let by_histories = explore_with(&mut Histories::new(&scenario, &make), true, 2000).finding;
@@ -310,8 +347,8 @@ fn compare_with_a_plain_search(protocol: u64) -> Option<&'static str> {
         assert!(schedules.iter().flatten().any(shows_it), "protocol {protocol}: {}", found.witness);
     }
     Some(match expected {
-        Finding::AllRight(Costs { most: None, .. }) => "unbounded",
-        Finding::AllRight(Costs { least, most }) if most > Some(least) => "varying",
+        Finding::AllRight(Costs { may_never_end: true, .. }) => "endless",
+        Finding::AllRight(Costs { least, most, .. }) if most > Some(least) => "varying",
         Finding::AllRight(_) => "fixed",
         Finding::Failure | Finding::Incomplete(_) => "failing",
     })

@@ -33,6 +33,8 @@ pub struct Hunt {
     /// The failing run, or else the first one.
     pub case: Arrangement,
     pub runs: u64,
+    /// Those of all its runs of an algorithm that elects once.
+    pub events: u64,
     /// That of the failing run. The first run has none: there the oldest event always goes first.
     pub strategy: Option<Strategy>,
 }
@@ -63,7 +65,13 @@ impl Election<'_> {
                 all_events += played.run.events();
                 if played.outcome != Outcome::Elected {
                     case.schedule = Some(played.run.schedule());
-                    return Ok(Hunt { has_failed: true, case, runs, strategy: Some(strategy) });
+                    return Ok(Hunt {
+                        has_failed: true,
+                        case,
+                        runs,
+                        events: all_events,
+                        strategy: Some(strategy),
+                    });
                 }
                 continue;
             }
@@ -75,10 +83,10 @@ impl Election<'_> {
             events_a_run = trial.all_messages() + u64::from(self.setting.k);
             all_events += events_a_run;
             if trial.outcome != Outcome::Elected {
-                return Ok(Hunt { has_failed: true, case, runs, strategy: None });
+                return Ok(Hunt { has_failed: true, case, runs, events: all_events, strategy: None });
             }
         }
-        Ok(Hunt { has_failed: false, case: first_case, runs, strategy: None })
+        Ok(Hunt { has_failed: false, case: first_case, runs, events: all_events, strategy: None })
     }
 
     /// Draws anew whatever is random in the arrangement. One time in eight the uids are sorted, since

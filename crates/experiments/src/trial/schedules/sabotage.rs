@@ -172,6 +172,7 @@ impl Election<'_> {
                     has_failed: true,
                     case: saboteur.case(&actions, seed),
                     runs,
+                    events: 0,
                     strategy: None,
                 });
             }
@@ -187,6 +188,7 @@ impl Election<'_> {
             has_failed: false,
             case: saboteur.case(&given, self.seed),
             runs: hunting.runs,
+            events: 0,
             strategy: None,
         })
     }

@@ -1,11 +1,13 @@
 //! Shrinks a failure to as few nodes and initiators as still fail.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use ringleader_algorithms::internal::{Arrangement, Crash, Outcome, Setting};
 use ringleader_algorithms::{Initiators, Uids};
+use ringleader_sim_core::internal::Bounds;
 
-use super::{Election, Hunting};
+use super::{Election, Hunt, Hunting};
 use crate::base::error::Result;
 use crate::config::SearchOver;
 
@@ -15,6 +17,8 @@ const SMALL: u32 = 8;
 const STATES: u64 = 200_000;
 const RUNS: u64 = 5000;
 const EVENTS: u64 = 1 << 19;
+/// No further setting is tried once all have taken so many times the calls that one exploration may.
+const EXPLORATIONS_IN_ALL: u64 = 4;
 
 /// A failing run, with the setting that it belongs to.
 pub type Failure = (Setting, Arrangement);
@@ -28,12 +32,15 @@ impl Election<'_> {
         }
         let Setting { n, k, .. } = *self.setting;
         let outcome = self.outcome_of(&case);
+        let calls_left = Cell::new(EXPLORATIONS_IN_ALL * self.calls_in_seconds());
         // A lone node, or a lack of initiators, often fails for a reason of its own. That would mislead.
         let failure_among = |nodes: u32, initiators: u32| {
             let may_end_otherwise = nodes > 1 && initiators == k.min(nodes);
             let ends_alike =
                 |(setting, case): &Failure| Election { setting, ..*self }.outcome_of(case) == outcome;
-            Ok(self.failure_among(nodes, initiators)?.filter(|found| may_end_otherwise || ends_alike(found)))
+            Ok(self
+                .failure_among(nodes, initiators, &calls_left)?
+                .filter(|found| may_end_otherwise || ends_alike(found)))
         };
         let on_fewer_nodes = least(1..n, |nodes| {
             let most = k.min(nodes);
@@ -58,9 +65,12 @@ impl Election<'_> {
         self.variant.runner().run(&instance, None).0.outcome
     }
 
-    fn failure_among(&self, nodes: u32, initiators: u32) -> Result<Option<Failure>> {
-        let Some(setting) = self.resized(nodes, initiators) else { return Ok(None) };
-        let found = Election { setting: &setting, ..*self }.find_failure()?;
+    fn failure_among(&self, nodes: u32, initiators: u32, calls_left: &Cell<u64>) -> Result<Option<Failure>> {
+        let Some(setting) = self.resized(nodes, initiators).filter(|_| calls_left.get() > 0) else {
+            return Ok(None);
+        };
+        let (found, calls) = Election { setting: &setting, ..*self }.find_failure()?;
+        calls_left.set(calls_left.get().saturating_sub(calls));
         Ok(found.map(|case| (setting, case)))
     }
 
@@ -86,21 +96,23 @@ impl Election<'_> {
         (breaks_no_more && !lacks_a_node && crash.count() < n).then_some(setting)
     }
 
-    /// A failing run, if a short search finds one.
-    pub(super) fn find_failure(&self) -> Result<Option<Arrangement>> {
+    /// A failing run, if a short search finds one, and the calls of handlers that this took.
+    pub(super) fn find_failure(&self) -> Result<(Option<Arrangement>, u64)> {
+        let mut calls = 0;
         if self.setting.has_schedules() && self.setting.n <= SMALL {
-            let survey = self.survey(STATES, u64::MAX, &|_| {})?;
+            let survey =
+                self.survey(Bounds { states: STATES, calls: self.calls_in_seconds(), ..Bounds::NONE }, None)?;
             if survey.has_failed || survey.extremes.is_complete {
-                return Ok(survey.has_failed.then_some(survey.witness));
+                return Ok((survey.has_failed.then_some(survey.witness), survey.calls));
             }
+            calls = survey.calls;
         }
-        self.hunt_briefly(0)
+        let hunt = self.hunt_briefly(0)?;
+        Ok((hunt.has_failed.then_some(hunt.case), calls + hunt.events))
     }
 
-    pub(super) fn hunt_briefly(&self, number: u64) -> Result<Option<Arrangement>> {
-        let hunt =
-            self.hunt(&Hunting { events: EVENTS, number, ..Hunting::for_steps(RUNS, SearchOver::Both) })?;
-        Ok(hunt.has_failed.then_some(hunt.case))
+    pub(super) fn hunt_briefly(&self, number: u64) -> Result<Hunt> {
+        self.hunt(&Hunting { events: EVENTS, number, ..Hunting::for_steps(RUNS, SearchOver::Both) })
     }
 }
 

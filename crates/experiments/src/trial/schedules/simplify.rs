@@ -112,14 +112,17 @@ impl Election<'_> {
         let mut rivals = Vec::new();
         if let ((1.., ..), _) = best {
             let in_order = Setting { order: Order::Fifo, ..self.setting.clone() };
-            rivals.extend(Election { setting: &in_order, ..*self }.find_failure()?);
+            rivals.extend(Election { setting: &in_order, ..*self }.find_failure()?.0);
         }
         // Telling the runs that never end from the others takes the whole budget of events each time.
         let is_worth_more =
             best.0 != Oddness::default() && !best.1.schedule.iter().any(|found| found.repeats());
         for number in (1..=OTHER_FAILURES).filter(|_| is_worth_more) {
-            let Some(rival) = self.hunt_briefly(number)? else { break };
-            rivals.push(rival);
+            let hunt = self.hunt_briefly(number)?;
+            if !hunt.has_failed {
+                break;
+            }
+            rivals.push(hunt.case);
         }
         for rival in rivals {
             let rival = self.simplify_failure(rival)?;

@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef, Reversed};
 
 use super::outlook::UNBOUNDED;
-use super::rules::{Move, Transition};
+use super::rules::{ItemId, Move, Transition};
 use super::search::OpenState;
 
 /// A move between two open states, which are named by their places.
@@ -47,6 +47,12 @@ impl<'a> Component<'a> {
         Some((approach.expect("all members lead to each other"), circle.expect("the state is on a circle")))
     }
 
+    /// Whether all its moves fire a timer, and toss no coin.
+    pub fn only_fires_timers(&self, is_timer: impl Fn(ItemId) -> bool) -> bool {
+        let mut transitions = self.graph.edge_references().map(|edge| self.transition(edge));
+        transitions.all(|transition| is_timer(transition.item) && transition.coins.is_empty())
+    }
+
     /// The fewest moves from one state to another, of those that are `allowed`.
     fn way(
         &self,
@@ -70,6 +76,12 @@ impl<'a> Component<'a> {
         let has_a_price = self.graph.edge_references().any(|edge| self.transition(edge).cost > 0);
         let dearest_exit = members.iter().map(|member| member.outlook.most).fold(0, u64::max);
 
+        let exits = members.iter().map(|member| member.outlook.announcements);
+        let mut announcements = exits.fold((u32::MAX, 0), |all, exit| (all.0.min(exit.0), all.1.max(exit.1)));
+        if self.graph.edge_references().any(|edge| self.transition(edge).announcements > 0) {
+            announcements.1 = u32::MAX;
+        }
+
         // The cheapest way out is a shortest path to one further node, which stands for the end of the run.
         let mut prices =
             self.graph.map(|_, ()| (), |_, &chosen| u64::from(self.transitions[chosen as usize].cost));
@@ -84,6 +96,7 @@ impl<'a> Component<'a> {
             member.outlook.least = least[&NodeIndex::new(index)];
             member.outlook.most = if has_a_price { UNBOUNDED } else { dearest_exit };
             member.outlook.longest = UNBOUNDED;
+            member.outlook.announcements = announcements;
         }
     }
 }

@@ -27,9 +27,10 @@ use super::schedule::Schedule;
 use crate::scenario::Scenario;
 use reduction::Reduction;
 use rules::Rules;
-use search::{Halt, Search};
+use search::{Halt, Search, first_allowance};
 
-/// Indifference is no longer assumed once wrong assumptions have cost so many states, or so many searches.
+/// A search starts again when it has wrongly taken a node to be indifferent to a message. After so many
+/// states or searches have been lost in that way, it does without that reduction.
 const MOST_WASTED_STATES: u64 = 1 << 20;
 const MOST_WASTED_SEARCHES: u32 = 100;
 
@@ -40,10 +41,27 @@ pub struct Bounds<'a> {
     pub states: u64,
     /// The most memory to use.
     pub bytes: u64,
+    /// The most calls of handlers. Passing it counts as reaching the bound on states.
+    pub calls: u64,
+    /// After so many calls, ever longer runs of coins and timers are taken to mean that the states have
+    /// no end. With `None` they are followed as far as the budget of events.
+    pub patience: Option<u64>,
     /// Whether to leave out schedules that cannot end differently from one that is tried.
     pub reduces: bool,
     /// Is told the number of states from time to time.
     pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Bounds<'_> {
+    /// No bound at all, with every reduction.
+    pub const NONE: Self = Self {
+        states: u64::MAX,
+        bytes: u64::MAX,
+        calls: u64::MAX,
+        patience: None,
+        reduces: true,
+        progress: &|_| {},
+    };
 }
 
 /// Why an exploration did not cover every schedule.
@@ -57,6 +75,8 @@ pub enum Obstacle {
     Interrupted,
     /// The coins of one handler can fall in too many ways.
     Coins,
+    /// Coins or timers kept leading to new states.
+    EndlessStates,
     /// Coins or timers kept some run going past the budget of events.
     LongRuns,
     /// A process asked for the time.
@@ -75,12 +95,17 @@ pub struct Costs {
     pub least: u64,
     /// `None` if coins or timers can make a run cost any amount.
     pub most: Option<u64>,
+    /// The fewest and the most messages of [`Traffic::Announcement`](crate::Traffic::Announcement), unless
+    /// a cycle sends some.
+    pub announcements: Option<(u64, u64)>,
+    /// Whether coins or timers may keep a run going for ever. Whether they do is a matter of chances.
+    pub may_never_end: bool,
 }
 
 /// What an exploration came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
-    /// Every schedule ends rightly.
+    /// Every schedule that ends does so rightly, and from every state some schedule ends.
     AllRight(Costs),
     /// Some schedule aborts, changes a decision, ends wrongly, or never ends.
     Failure,
@@ -95,6 +120,8 @@ pub struct Exploration {
     pub finding: Finding,
     /// The distinct states that it visited.
     pub states: u64,
+    /// How often it called a handler.
+    pub calls: u64,
     /// The failing run, or else the costliest. If there is no costliest, any run that it met.
     pub witness: Schedule,
 }
@@ -111,16 +138,20 @@ pub fn explore<D: Clone + PartialEq>(
     mut bounds: Bounds<'_>,
 ) -> Exploration {
     let Ok(first_states) = automata.begin() else {
-        return Exploration { finding: Finding::Failure, states: 0, witness: Schedule::default() };
+        return Exploration { finding: Finding::Failure, states: 0, calls: 0, witness: Schedule::default() };
     };
-    let mut rules = Rules::new(scenario, starting, automata, &first_states);
+    // A node is indifferent only if it stays in its state, which a history never does. Asking would cost a
+    // replay of the history for every message.
+    let compares_states = automata.compares_states();
+    let mut rules = Rules::new(scenario, starting, automata, &first_states, bounds.calls);
     // Coins and timers may keep a run going for ever, and a search that followed it would see nothing
     // else. So runs get an allowance of them, which doubles until it is enough.
-    let mut allowance = 4 * u64::from(scenario.network.nodes());
+    let mut allowance = first_allowance(scenario);
     let mut short_run = None;
     let (mut wasted_states, mut wasted_searches) = (0, 0);
     loop {
-        let may_assume = wasted_states < MOST_WASTED_STATES && wasted_searches < MOST_WASTED_SEARCHES;
+        let may_assume =
+            compares_states && wasted_states < MOST_WASTED_STATES && wasted_searches < MOST_WASTED_SEARCHES;
         let reduction =
             if bounds.reduces { Reduction::new(scenario, may_assume) } else { Reduction::default() };
         let mut search = Search::new(scenario, &mut rules, judge, bounds, allowance, reduction);
@@ -129,6 +160,9 @@ pub fn explore<D: Clone + PartialEq>(
         short_run = search.first_whole_run.clone();
         let states = search.states();
         let (finding, moves) = match ending {
+            Err(Halt::NeedsMoreAllowance) if search.has_lost_patience() => {
+                (Finding::Incomplete(Obstacle::EndlessStates), short_run.unwrap_or_default())
+            }
             Err(Halt::NeedsMoreAllowance) => {
                 allowance *= 2;
                 continue;
@@ -146,6 +180,11 @@ pub fn explore<D: Clone + PartialEq>(
             Err(Halt::Obstacle(obstacle)) => (Finding::Incomplete(obstacle), short_run.unwrap_or_default()),
             Ok(outlook) => search.conclude(outlook),
         };
-        return Exploration { finding, states, witness: witness::schedule(&rules, &moves) };
+        return Exploration {
+            finding,
+            states,
+            calls: rules.calls(),
+            witness: witness::schedule(&rules, &moves),
+        };
     }
 }

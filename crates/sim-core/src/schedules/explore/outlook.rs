@@ -13,13 +13,15 @@ pub struct Outlook {
     pub most: u64,
     /// The most messages and timers of any kind.
     pub longest: u64,
+    /// The fewest and the most announcements. The most is `u32::MAX` if they are not known.
+    pub announcements: (u32, u32),
 }
 
 impl Outlook {
     /// That of a state in which the run has ended.
-    pub const END: Self = Self { least: 0, most: 0, longest: 0 };
+    pub const END: Self = Self { least: 0, most: 0, longest: 0, announcements: (0, 0) };
     /// That of a state from which no way is known yet.
-    pub const NO_WAY: Self = Self { least: UNBOUNDED, most: 0, longest: 0 };
+    pub const NO_WAY: Self = Self { least: UNBOUNDED, most: 0, longest: 0, announcements: (u32::MAX, 0) };
 
     /// The outlook just before `transition`, if this is the one after it.
     #[inline(always)]
@@ -28,6 +30,10 @@ impl Outlook {
             least: self.least.saturating_add(transition.cost.into()),
             most: self.most.saturating_add(transition.cost.into()),
             longest: self.longest.saturating_add(transition.caused.len() as u64),
+            announcements: (
+                self.announcements.0.saturating_add(transition.announcements),
+                self.announcements.1.saturating_add(transition.announcements),
+            ),
         }
     }
 
@@ -37,5 +43,7 @@ impl Outlook {
         self.least = self.least.min(other.least);
         self.most = self.most.max(other.most);
         self.longest = self.longest.max(other.longest);
+        self.announcements.0 = self.announcements.0.min(other.announcements.0);
+        self.announcements.1 = self.announcements.1.max(other.announcements.1);
     }
 }

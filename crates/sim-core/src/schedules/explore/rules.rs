@@ -57,6 +57,8 @@ pub struct Transition {
     pub caused: Range<u32>,
     /// How many of them are election messages.
     pub cost: u32,
+    /// How many are announcements.
+    pub announcements: u32,
     /// What its coins show, as places in [`Rules::coins`].
     pub coins: Range<u32>,
     /// Whether it fires a timer or tosses a coin.
@@ -93,6 +95,7 @@ pub struct Rules<'a, D> {
     supposed: HashMap<(SituationId, ItemId), Option<Transition>>,
     caused: Vec<ItemId>,
     coins: Vec<u64>,
+    most_calls: u64,
 }
 
 /// A number that looks random, and differs for each `kind` and `number`.
@@ -111,6 +114,7 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         starting: Starting,
         automata: &'a mut dyn Automata<D>,
         first_states: &[StateId],
+        most_calls: u64,
     ) -> Self {
         let mut rules = Self {
             scenario,
@@ -128,6 +132,7 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
             supposed: HashMap::default(),
             caused: Vec::new(),
             coins: Vec::new(),
+            most_calls,
         };
         for (node, &state) in scenario.network.node_ids().zip(first_states) {
             let situation = Situation { node, state, decision: None, acted_on_start: false };
@@ -187,6 +192,9 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
     /// Calls the handler once for each way in which its coins can fall.
     #[inline(never)]
     fn learn(&mut self, situation: SituationId, item: ItemId) -> Result<Range<Move>, Obstacle> {
+        if self.calls() > self.most_calls {
+            return Err(Obstacle::States);
+        }
         let first = self.transitions.len();
         // Each coin of the last call: what it showed, and how many sides it has.
         let mut tosses: Vec<(u64, u64)> = Vec::new();
@@ -229,7 +237,9 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         let known = self.known.get(&pair).map(|moves| self.transition(moves.start));
         let model = self.transition(handling);
         known.or_else(|| self.supposed[&pair].as_ref()).is_some_and(|other| {
-            other.leaves_no_mark && other.cost == model.cost && self.caused_by(other) == self.caused_by(model)
+            other.leaves_no_mark
+                && (other.cost, other.announcements) == (model.cost, model.announcements)
+                && self.caused_by(other) == self.caused_by(model)
         })
     }
 
@@ -264,11 +274,12 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         let mut after = Situation { state: reaction.state, ..before };
         let (first_caused, first_coin) = (self.caused.len(), self.coins.len());
         let mut fails = reaction.abort.is_some();
-        let mut cost = 0;
+        let (mut cost, mut announcements) = (0, 0);
         for effect in reaction.effects {
             let caused = match effect {
                 Effect::Send(port, message, traffic) => {
                     cost += u32::from(traffic == Traffic::Work);
+                    announcements += u32::from(traffic == Traffic::Announcement);
                     let hop =
                         self.scenario.network.hop(node, port).expect("the recorder has checked the port");
                     let queue = (self.scenario.order == Order::Fifo).then_some(hop.link as u32);
@@ -298,6 +309,7 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
         let mut transition = Transition {
             caused: first_caused as u32..self.caused.len() as u32,
             cost,
+            announcements,
             coins: first_coin as u32..self.coins.len() as u32,
             is_chancy,
             leaves_no_mark: next == situation && !is_chancy && !sends_in_order && !fails,
@@ -320,6 +332,7 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
             next,
             caused: 0..0,
             cost: 0,
+            announcements: 0,
             coins: 0..0,
             is_chancy: false,
             is_loss: false,
@@ -351,6 +364,11 @@ impl<'a, D: Clone + PartialEq> Rules<'a, D> {
             self.decisions.push(decision);
             self.decisions.len() - 1
         }) as u32
+    }
+
+    /// How often handlers have been called.
+    pub fn calls(&self) -> u64 {
+        self.automata.calls()
     }
 
     pub fn bytes(&self) -> u64 {

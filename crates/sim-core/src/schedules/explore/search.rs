@@ -11,6 +11,7 @@ use super::visited::{Status, Visited};
 use super::{Bounds, Judge, Obstacle};
 use crate::scenario::Scenario;
 use crate::schedules::Starting;
+use crate::schedules::schedule::Lane;
 
 /// Memory, progress and the signal to stop are looked at each time so many states have been added.
 const STATES_BETWEEN_LOOKS: u64 = 1 << 10;
@@ -18,6 +19,14 @@ const STATES_BETWEEN_LOOKS: u64 = 1 << 10;
 const MOST_PREFETCHED: usize = 16;
 /// A circle is gone round so often in a failing run, to show that it is one.
 const LAPS: usize = 64;
+
+/// A search that still meets ever longer runs after so many states takes them to have no end.
+const STATES_OF_PATIENCE: u64 = 1 << 22;
+
+/// The coins and timers that a run may have in the first search.
+pub fn first_allowance(scenario: &Scenario<'_>) -> u64 {
+    4 * u64::from(scenario.network.nodes())
+}
 
 /// Why a search ended without an outlook for its first state.
 pub enum Halt {
@@ -100,6 +109,8 @@ pub struct Search<'s, 'a, D> {
     cut: Option<Halt>,
     /// The first run that was followed to its end within the budget of events.
     pub first_whole_run: Option<Vec<Move>>,
+    /// Whether it has met a cycle that a run may go round for ever, though every message is delivered.
+    pub may_never_end: bool,
 }
 
 impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
@@ -126,11 +137,18 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
             edges: Vec::new(),
             cut: None,
             first_whole_run: None,
+            may_never_end: false,
         }
     }
 
     pub fn states(&self) -> u64 {
         self.visited.states()
+    }
+
+    /// Whether runs have already been allowed more coins and timers once, and much work has been done.
+    pub fn has_lost_patience(&self) -> bool {
+        let is_much = |calls| self.states() > STATES_OF_PATIENCE || self.rules.calls() > calls;
+        self.allowance > first_allowance(self.scenario) && self.bounds.patience.is_some_and(is_much)
     }
 
     /// Searches, and returns the outlook of the first state.
@@ -308,6 +326,9 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
         if self.states() >= self.bounds.states {
             return Err(Obstacle::States.into());
         }
+        if self.cut.is_some() && self.has_lost_patience() {
+            return Err(Obstacle::EndlessStates.into());
+        }
         if self.scenario.stop.is_some_and(|stop| stop.is_raised()) {
             return Err(Obstacle::Interrupted.into());
         }
@@ -364,6 +385,10 @@ impl<'s, 'a, D: Clone + PartialEq> Search<'s, 'a, D> {
         if members.iter().all(|member| member.outlook.least == UNBOUNDED) {
             return Err(self.failure([]));
         }
+        // Timers that fire again and again while a message waits do not count: it arrives in the end.
+        let is_timer = |item| matches!(self.rules.item_at(item).lane, Lane::Timers(_));
+        let something_else_waits = !self.system.ready.iter().copied().all(is_timer);
+        self.may_never_end |= !(something_else_waits && component.only_fires_timers(is_timer));
         component.spread_outlooks(members);
         for member in members {
             self.visited.settle(member.hash, member.outlook);

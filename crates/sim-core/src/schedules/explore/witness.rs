@@ -34,7 +34,11 @@ impl<D: Clone + PartialEq> Search<'_, '_, D> {
             Some(_) => self.run_that_attains(outlook, |outlook| outlook.most),
             None => self.first_whole_run.take().unwrap_or_default(),
         };
-        (Finding::AllRight(Costs { least: outlook.least, most }), witness)
+        let (fewest, most_announcements) = outlook.announcements;
+        let announcements =
+            (most_announcements < u32::MAX).then_some((fewest.into(), most_announcements.into()));
+        let costs = Costs { least: outlook.least, most, announcements, may_never_end: self.may_never_end };
+        (Finding::AllRight(costs), witness)
     }
 
     /// A whole run that comes to the first state's `extreme`. It takes only moves that give none of
