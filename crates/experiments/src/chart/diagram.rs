@@ -95,6 +95,11 @@ impl Diagram {
         }
     }
 
+    /// Whether it has run out of room. Of a schedule that never ends, the first steps are drawn all the same.
+    pub fn is_sure_to_be_refused(&self) -> bool {
+        self.overflow.is_some() && self.scene.time_unit != "step"
+    }
+
     /// Whether the step is of a kind that is drawn, and reaches into the window.
     fn shows(&self, step: &Step) -> bool {
         if matches!(
@@ -156,7 +161,7 @@ impl Diagram {
         let mut diagram = Self::new(cell, &Window::default())?;
         let mut listen = |step: &Step| {
             diagram.add(step);
-            ControlFlow::Continue(())
+            if diagram.is_sure_to_be_refused() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let (trial, _, uids) =
             trace::run_showing(trace::Heartbeats::LeftOut, cell, seed, found, Some(&mut listen));

@@ -156,7 +156,9 @@ impl WatchFlags {
             if let Some(file) = &mut diagram {
                 file.diagram.add(step);
             }
-            if printed.is_ok() || writes_files { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            let is_refused = diagram.as_ref().is_some_and(|file| file.diagram.is_sure_to_be_refused());
+            let is_wanted = (printed.is_ok() || writes_files) && !is_refused;
+            if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let listener: Option<Listener<'_>> =
             if self.events || writes_files { Some(&mut listen) } else { None };

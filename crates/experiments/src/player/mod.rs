@@ -8,6 +8,8 @@ mod recorder;
 mod recording;
 pub mod study;
 
+use std::ops::ControlFlow;
+
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Instance, Outcome, Relation, TrialResult};
 use ringleader_algorithms::{Case, Measure};
@@ -83,7 +85,7 @@ impl<'a> Player<'a> {
 
     /// The page. A run that is too long is refused with a window to give, unless it never ends.
     pub fn page(&self) -> Result<String> {
-        let (recording, overflow, trial) = self.record(MOST_EVENTS);
+        let (recording, overflow, trial) = self.record(MOST_EVENTS, !self.cell.setting.has_schedules());
         let Some(tick) = overflow else { return Ok(page_of(&recording)) };
         if self.cell.setting.has_schedules() && trial.outcome == Outcome::EventLimit {
             return Ok(self.excerpt());
@@ -106,7 +108,7 @@ impl<'a> Player<'a> {
 
     /// The page of the run, or of its beginning and its first nodes if it is large. The page says so.
     pub fn excerpt(&self) -> String {
-        let (mut recording, overflow, _) = self.record(EVENTS_OF_AN_EXCERPT);
+        let (mut recording, overflow, _) = self.record(EVENTS_OF_AN_EXCERPT, false);
         if overflow.is_some() && self.heartbeats == Heartbeats::Shown {
             return Self { heartbeats: Heartbeats::LeftOut, window: self.window.clone(), ..*self }.excerpt();
         }
@@ -116,8 +118,9 @@ impl<'a> Player<'a> {
         page_of(&recording)
     }
 
-    /// Also gives the tick of the first event that there was no room for, and the trial's result.
-    fn record(&self, most_events: usize) -> (Recording, Option<Tick>, TrialResult) {
+    /// Also gives the tick of the first event that there was no room for, and the trial's result. If it
+    /// `stops_when_full`, that result is cut short there too.
+    fn record(&self, most_events: usize, stops_when_full: bool) -> (Recording, Option<Tick>, TrialResult) {
         let Cell { setting, nodes: names, .. } = self.cell;
         let mut instance = Instance::new(setting, self.seed);
         if let Some(found) = self.found {
@@ -132,7 +135,11 @@ impl<'a> Player<'a> {
         }
         let mut listen = |step: &_| {
             recorder.add(step);
-            std::ops::ControlFlow::Continue(())
+            if stops_when_full && recorder.is_full() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         let (trial, _) = trace::narrate(self.cell, &instance, self.heartbeats, true, Some(&mut listen));
         let (mut recording, overflow) = recorder.finish();

@@ -217,6 +217,10 @@ impl Recorder {
         }
     }
 
+    pub fn is_full(&self) -> bool {
+        self.overflow.is_some()
+    }
+
     /// The recording, and the tick of the first event that there was no room for.
     pub fn finish(mut self) -> (Recording, Option<Tick>) {
         self.close_event();
