@@ -28,14 +28,26 @@ impl Memory {
     }
 
     /// The process's control group may allow fewer bytes than the machine has, as under Slurm's
-    /// `--mem`. Unknown counts as unlimited.
+    /// `--mem`, and so may `ulimit`. Unknown counts as unlimited.
     fn of_machine() -> Capacity {
         let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::everything());
         let Ok(mut system) = System::new_with_specifics(wanted) else {
             return Capacity { available: u64::MAX, total: u64::MAX };
         };
-        let limit = Self::of_control_group(&mut system).unwrap_or(u64::MAX);
+        let limit = Self::of_control_group(&mut system).unwrap_or(u64::MAX).min(Self::of_process());
         Capacity { available: system.available_memory().min(limit), total: system.total_memory().min(limit) }
+    }
+
+    #[cfg(unix)]
+    fn of_process() -> u64 {
+        use rustix::process::{Resource, getrlimit};
+        let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
+        limits.into_iter().flatten().min().unwrap_or(u64::MAX)
+    }
+
+    #[cfg(not(unix))]
+    fn of_process() -> u64 {
+        u64::MAX
     }
 
     fn of_control_group(system: &mut System) -> Option<u64> {
