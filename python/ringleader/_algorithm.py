@@ -12,12 +12,12 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple, SupportsIndex, TypeVar, cast
 
 from . import _mistakes, _session, _states
+from ._audit import Audit
 from ._native import Context, Error, Node, Round, StandingContext
 from ._theory import Case, Formula
 
 C = TypeVar("C", bound=type)
 
-CONTEXTS = {"asynchronous": Context(), "rounds": Round(), "standing": StandingContext()}
 LARGEST_PARAMETER = 2**32 - 1
 
 
@@ -115,9 +115,6 @@ def algorithm(
         raise Error(
             'formulas: write each as in rl.at_most("election_messages", "n^2", lambda case: case.n**2)'
         )
-    for formula in formulas:
-        if _mistakes.returns_nothing(formula._rule):
-            raise Error(f"the rule of `{formula._text}` never returns a value, so it would check nothing")
     kind = "rounds" if rounds else "standing" if standing else "asynchronous"
     failure_bound = None
     if fails_with_chance_at_most is not None:
@@ -126,14 +123,18 @@ def algorithm(
 
     def register(cls: C) -> C:
         _mistakes.check(cls, kind, [*(parameters or {})])
-        fixed = _mistakes.with_fixed_attributes(cls)
-        fixed.__ringleader_name__ = name  # type: ignore[attr-defined]
+        named = _named(cls, name)
+        reads = [measure.read for measure in (measures or {}).values() if isinstance(measure, Sum | Max)]
+        sums = [isinstance(measure, Sum) for measure in (measures or {}).values()]
+        claims = [(f._relation, f._measure, f._text, f._rule) for f in formulas]
+        options = (kind, assumes, granted, elects, implicit, comparable, needs_orientation, ignores_ties)
+        audit = Audit(named, [reads, sums, claims, options])
         description = Description(
             name=name,
             summary=inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].replace("\n", " "),
             revision=revision,
             kind=kind,
-            functions=_functions(fixed, kind),
+            functions=_functions(named, kind, audit),
             assumes=[assumes] if isinstance(assumes, str) else [*assumes],
             granted=[granted] if isinstance(granted, str) else [*granted],
             elects=elects,
@@ -150,9 +151,15 @@ def algorithm(
         if _session.lab.is_built_in(name):
             print(f"note: class {cls.__name__} takes the place of the built-in `{name}`", file=sys.stderr)
         _session.lab = _session.lab.register(description)
-        return cast(C, fixed)
+        return cast(C, named)
 
     return register
+
+
+def _named(cls: type, name: str) -> type:
+    """The same class, which also stands for the algorithm `name`. One class may serve several."""
+    body = {attribute: getattr(cls, attribute) for attribute in ("__module__", "__qualname__", "__doc__")}
+    return type(cls)(cls.__name__, (cls,), {**body, "__slots__": (), "__ringleader_name__": name})
 
 
 def _parameter(name: str, values: range | tuple[float, float]) -> tuple[str, float, float, bool]:
@@ -177,11 +184,12 @@ def _measure(name: str, measure: Sum | Max) -> tuple[str, bool, Callable[[Any], 
     return (name, isinstance(measure, Sum), _session.watched(read))
 
 
-def _functions(cls: type, kind: str) -> SimpleNamespace:
+def _functions(cls: type, kind: str, audit: Audit) -> SimpleNamespace:
     """All that the engine calls."""
 
     def lacks_timer(node: Any, timer: Any, ctx: Context) -> None:
-        raise TypeError(f"a timer fired, but class {cls.__name__} has no `def timer(self, timer, ctx)`")
+        lack = _mistakes.lack_of(cls, "timer", "self, timer, ctx")
+        raise TypeError(f"a timer fired, but class {cls.__name__} has no handler for it: {lack}")
 
     def status(node: Any) -> Status:
         answer = node.status()
@@ -194,7 +202,7 @@ def _functions(cls: type, kind: str) -> SimpleNamespace:
 
     return SimpleNamespace(
         make=cls,
-        context=CONTEXTS[kind],
+        context=_states.CONTEXTS[kind],
         start=getattr(cls, "start", lambda node, round: None),
         timer=getattr(cls, "timer", lacks_timer),
         status=status,
@@ -202,9 +210,10 @@ def _functions(cls: type, kind: str) -> SimpleNamespace:
         stored=lambda node: copy.deepcopy(node.stored()),
         **{name: getattr(cls, name, None) for name in ("receive", "send", "restore")},
         **{name: optional(name) for name in ("describe", "carried_uid", "bits")},
-        copy=_session.watched(lambda node: copy.deepcopy(node, {id(ctx): ctx for ctx in CONTEXTS.values()})),
+        copy=_session.watched(_states.Copier()),
         freeze=_session.watched(_states.freeze),
         explain=_explain,
+        audit=audit,
     )
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from . import _processes, _session
+from . import _audit, _processes, _session
 from ._native import Error, Halt, Job, Lab
 from ._progress import ProgressLine
 
@@ -61,8 +61,11 @@ def execute(
     except BaseException:
         progress.clear()
         _stop(job, console)
+        _audit.conclude()
         raise
     progress.clear()
+    # A class that breaks the rules is the likely cause of any other error too.
+    error = _audit.conclude() or error
     if error is not None:
         raise Error(error)
     return int(status)

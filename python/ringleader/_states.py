@@ -1,13 +1,21 @@
-"""Tells which values are immutable, and which states are the same."""
+"""Tells which values are immutable, and copies and compares states by Python's own protocols."""
 
+import copy
 import dataclasses
 import enum
+import functools
+import inspect
+import io
 import numbers
-from collections import deque
+import pickle
+import threading
+from types import FunctionType, ModuleType
 from typing import Any
 
-from ._native import Context, Node, Round, StandingContext
+from ._native import Context, Error, Node, Round, StandingContext
 
+CONTEXTS = {"asynchronous": Context(), "rounds": Round(), "standing": StandingContext()}
+PLAIN = frozenset({type(None), bool, int, float, str, bytes})
 ATOMS = (type(None), numbers.Number, str, bytes, range, enum.Enum)
 CURES: dict[type, str] = {
     list: "a tuple",
@@ -35,29 +43,105 @@ def check_immutable(value: Any) -> None:
         check_immutable(part)
 
 
-def freeze(value: Any, seen: dict[int, int] | None = None) -> str:
-    """A text that two values share only if they hold the same, with the same types and in the same order."""
-    if isinstance(value, ATOMS):
-        return repr(value)
-    if isinstance(value, Node | Context | Round | StandingContext):
-        return type(value).__name__
-    seen = {} if seen is None else seen
-    if not isinstance(value, tuple | frozenset):
+def freeze(value: Any, sorts_sets: bool = False) -> bytes:
+    """Bytes that two values share only if they hold the same, with the same types and in the same order."""
+    if type(value) in PLAIN:
+        return repr(value).encode()
+    freezer = _Freezer(sorts_sets)
+    try:
+        freezer.dump(value)
+        # Dumping these may add more.
+        for attributes in freezer.attributes:
+            freezer.dump(attributes)
+    except (TypeError, AttributeError, RecursionError, pickle.PicklingError) as error:
+        raise _uncovered(f"Python cannot pickle it ({error})") from None
+    return freezer.file.getvalue()
+
+
+class Copier:
+    """Copies the nodes of one algorithm, and makes sure that a copy is whole and shares nothing."""
+
+    def __init__(self) -> None:
+        self._last = threading.local()
+
+    def __call__(self, node: Any) -> Any:
+        # A handler has run on the last copy since, which must have left its original alone.
+        original, frozen = getattr(self._last, "pair", (None, freeze(None)))
+        self._last.pair = (None, freeze(None))
+        if freeze(original) != frozen:
+            raise _uncovered("a copy of it shares something with the original")
+        frozen = freeze(node)
+        twin = copy.deepcopy(node, {id(context): context for context in CONTEXTS.values()})
+        # A copy of a set may list its items in another order.
+        if freeze(twin) != frozen and freeze(twin, sorts_sets=True) != freeze(node, sorts_sets=True):
+            raise _uncovered("a copy of it differs from the original")
+        self._last.pair = (node, frozen)
+        return twin
+
+
+def _uncovered(cause: str) -> Error:
+    return Error(
+        f"comparable=True cannot compare a node's state, because {cause}. Keep plain values in it, or leave "
+        f"comparable=True out: `explore` then needs no copies"
+    )
+
+
+@functools.lru_cache(maxsize=1024)
+def _slots_if_it_pickles_itself(kind: type) -> list[str] | None:
+    """The slots of a class whose own rules for pickling may leave attributes out. `None` for any other."""
+    rules = ("__reduce_ex__", "__reduce__", "__getstate__")
+    if all(getattr(kind, rule, None) is getattr(object, rule, None) for rule in rules):
+        return None
+    slots = inspect.getmembers(kind, inspect.ismemberdescriptor)
+    return [name for name, slot in slots if "__slots__" in vars(slot.__objclass__)]
+
+
+class _Freezer(pickle.Pickler):
+    """Pickles so that equal states give equal bytes, however they came about."""
+
+    def __init__(self, sorts_sets: bool) -> None:
+        self.file, self.sorts_sets = io.BytesIO(), sorts_sets
+        super().__init__(self.file, protocol=4)
+        # The pickler's own memory of objects would tell two equal texts from one.
+        self.fast = True
+        self.seen: dict[int, tuple[int, Any]] = {}
+        self.arrays: set[int] = set()
+        self.attributes: list[Any] = []
+
+    def persistent_id(self, value: Any) -> Any:
+        """What stands for `value`, or `None` to pickle it."""
+        kind = type(value)
+        if self.sorts_sets and isinstance(value, set | frozenset):
+            items = sorted(freeze(item, sorts_sets=True) for item in value)
+            return (kind, *items, *getattr(value, "__dict__", {}).items())
+        if kind in PLAIN or kind is tuple or kind is frozenset:
+            return None
+        if isinstance(value, Node | Context | Round | StandingContext):
+            return kind.__name__
+        # Copies share these, and one that is defined in a function has no name to be pickled by.
+        if isinstance(value, type | enum.Enum | ModuleType):
+            return f"at {id(value)}"
+        if isinstance(value, FunctionType):
+            if value.__closure__ or value.__defaults__ or vars(value):
+                raise TypeError(f"the function `{value.__name__}` holds values of its own")
+            return f"code at {id(value.__code__)}"
+        if isinstance(value, tuple) and not hasattr(value, "__dict__"):
+            return None
         # One list under two names is another state than two equal lists.
-        if id(value) in seen:
-            return f"#{seen[id(value)]}"
-        seen[id(value)] = len(seen)
-    return f"{type(value).__qualname__}({','.join(freeze(part, seen) for part in _parts(value))})"
+        if id(value) in self.seen:
+            return self.seen[id(value)][0]
+        # The value is kept, so that no other gets its id.
+        self.seen[id(value)] = (len(self.seen), value)
+        if (slots := _slots_if_it_pickles_itself(kind)) is not None:
+            attributes = [*getattr(value, "__dict__", {}).items()]
+            attributes += [(name, getattr(value, name)) for name in slots if hasattr(value, name)]
+            self.attributes.extend([tuple(attributes)] if attributes else [])
+        if hasattr(kind, "__array_interface__"):
+            self._check_is_no_second_view(value)
+        return None
 
-
-def _parts(value: Any) -> list[Any]:
-    slots = [name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ())]
-    parts: list[Any] = [*getattr(value, "__dict__", {}).items()]
-    parts += [(name, getattr(value, name)) for name in slots if hasattr(value, name)]
-    if isinstance(value, dict):
-        return parts + [*value.items()]
-    if isinstance(value, tuple | list | set | frozenset | deque | bytearray):
-        return parts + [*value]
-    if callable(value) or not (hasattr(value, "__dict__") or slots):
-        raise TypeError(f"comparable=True cannot compare a state that holds a {type(value).__name__}")
-    return parts
+    def _check_is_no_second_view(self, array: Any) -> None:
+        memory = array if getattr(array, "base", None) is None else array.base
+        if id(memory) in self.arrays:
+            raise TypeError("two arrays in it share their memory")
+        self.arrays.add(id(memory))

@@ -11,8 +11,6 @@ from ._job import Console, execute
 from ._native import Error
 
 HINTS = {
-    "bad-port": ". A node sent on a port that is not in ctx.ports, or twice on one port in a round. "
-    'The default ring is one-way, with only rl.NEXT; assumes="two-way-ring" adds rl.PREVIOUS.',
     "no-leader": ". A node leads when it calls decide with its own uid.",
     "wrong-leader": '. Another uid leads than was promised: the largest, unless the decorator has elects="…".',
     "event-limit": ". It may never end; story() shows what it does, and event_limit= lets it run longer.",
@@ -46,7 +44,9 @@ class Trial:
     traceback: str | None
     """Where a handler raised an exception, if one did."""
     failed: bool
-    """Whether it elected wrongly, or a formula or a stored row disagrees with it."""
+    """Whether it elected wrongly or got stuck, or a formula or a stored row disagrees with it."""
+    verdict: str
+    """`pass`, `inconclusive` or `fail`, as its checks or its stored row give it."""
 
     def __init__(self, function: str, arguments: list[Any], keywords: dict[str, Any]) -> None:
         keywords = _values.plain("", keywords)
@@ -58,9 +58,12 @@ class Trial:
         self._call = (function, [str(argument) for argument in arguments], kept)
         self._lab = _session.lab
         self.outcome = self.row["outcome"]
-        self._hint = HINTS.get(self.outcome, "") + (_session.last_send if self.outcome == "bad-port" else "")
+        cause = self.row.pop("cause", None)
+        self._hint = HINTS.get(self.outcome, "") if cause is None else f". {cause}"
+        self._hint += _session.last_send if self.outcome == "bad-port" else ""
+        self.verdict = self.row.pop("verdict", "fail" if status else "pass")
         self.traceback = self.row.pop("panic", None)
-        self.failed = status != 0 or self.outcome != "elected"
+        self.failed = status != 0 or self.outcome != "elected" or bool(self.row.get("stuck"))
         if wants_events:
             print(self.story())
         if self.traceback is not None:
@@ -117,9 +120,11 @@ class Finding:
 
     def __init__(self, function: str, keywords: dict[str, Any]) -> None:
         _, self.fields = _as_json(function, [], keywords)
-        self.fields.setdefault("failed", bool(self.fields.get("failures")))
+        # For `enumerate`, the field `failed` holds the first failing case.
+        failure = self.fields["failed"] if function == "enumerate" else None
+        self.fields["failed"] = bool(self.fields["failed"])
         self._function = function
-        self._witness = self.fields.get("failure") or self.fields.get("worst") or self.fields
+        self._witness = failure or self.fields.get("worst") or self.fields
         if self._witness.get("outcome") == "panicked":
             self.trial()
 
@@ -136,7 +141,8 @@ class Finding:
     def __repr__(self) -> str:
         fields = self.fields
         if fields["failed"]:
-            lines = [f"a run ends in {self._witness['outcome']}", *fields.get("story", [])]
+            ending = "gets stuck" if fields.get("stuck") else f"ends in {self._witness['outcome']}"
+            lines = [f"a run {ending}", *fields.get("story", [])]
         elif self._function == "search":
             lines = [
                 f"no failure; the run found has {fields['election_messages']} election messages",
@@ -146,12 +152,14 @@ class Finding:
             lines = [f"inconclusive, because {fields['stopped_by']}. Nothing is proved."]
         else:
             cases = "schedule" if self._function == "explore" else "arrangement"
+            cases += " that ends" if fields.get("endless") else ""
             most = "any number of" if fields["max"] is None else fields["max"]
             lines = [f"every {cases} elects, with {fields['min']} to {most} election messages"]
         lines[0] = f"{fields['algorithm']}, n = {fields['n']}: {lines[0]}"
         for check in fields["checks"]:
-            if check["verdict"] == "fail" and check["kind"] != "election":
-                lines.append(f"fail: {check['statement']}: {check['evidence']}")
+            is_told = check["kind"] in ("election", "recovery") and fields["failed"]
+            if check["verdict"] != "pass" and not is_told and not fields.get("stopped_by"):
+                lines.append(f"{check['verdict']}: {check['statement']}: {check['evidence']}")
         if fields["failed"]:
             lines.append(f"Repeat it with\n  {_calls.in_python(self._witness['command'])}")
         return "\n".join(lines)

@@ -231,7 +231,7 @@ impl<P: 'static> Algorithm<P> {
             is_standing: self.is_standing,
             process_bytes: size_of::<P>(),
             is_built_in: false,
-            is_interpreted: false,
+            interpreter: None,
             make_runner: Box::new(move |arguments| make_runner(Arc::clone(&blueprint), arguments)),
         }
     }

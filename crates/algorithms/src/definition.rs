@@ -7,14 +7,13 @@ use ringleader_sim_core::internal::{Call, fold};
 use ringleader_sim_core::{DelayPer, Invalid, Topology};
 
 use crate::assumption::{Assumption, Breach, Culprit, Grant, Promise};
-use crate::instance::Instance;
+use crate::interpreter::{Interpreted, Interpreter};
 use crate::meters::Metered;
 use crate::parameter::{Arguments, Parameter};
-use crate::runner::{Runner, Tracer, TrialNotes};
+use crate::runner::Runner;
 use crate::schedules::ErasedAutomata;
 use crate::setting::{PortOrder, Setting, lists};
 use crate::theory::{FailureBound, Formula, Measure};
-use crate::trial::TrialResult;
 
 /// All that is known of an algorithm.
 pub struct Definition {
@@ -48,8 +47,8 @@ pub struct Definition {
     pub process_bytes: usize,
     /// Whether it comes with Ringleader.
     pub is_built_in: bool,
-    /// Whether an interpreter runs its handlers, one at a time.
-    pub is_interpreted: bool,
+    /// What runs its handlers, unless they are compiled.
+    pub interpreter: Option<&'static dyn Interpreter>,
     /// Whether, if it assumes a ring, all nodes must agree on which way is next.
     pub(crate) needs_orientation: bool,
     pub(crate) uses_every_link: bool,
@@ -61,28 +60,19 @@ pub struct Definition {
     pub(crate) make_runner: Box<dyn Fn(Arguments) -> Box<dyn Runner> + Send + Sync>,
 }
 
-/// A runner each of whose trials is done inside a function, such as one that holds an interpreter's lock.
-struct Enclosed(Box<dyn Runner>, fn(&mut dyn FnMut()));
-
-impl Runner for Enclosed {
-    fn run(
-        &mut self,
-        instance: &Instance<'_>,
-        mut tracer: Option<&mut dyn Tracer>,
-    ) -> (TrialResult, TrialNotes) {
-        let Self(runner, around) = self;
-        let mut trial = None;
-        around(&mut || trial = Some(runner.run(instance, tracer.take())));
-        trial.expect("the work is done once")
-    }
-}
-
 impl Definition {
-    /// The same algorithm for an interpreter, inside whose `around` each trial runs.
-    pub fn interpreted(self, around: fn(&mut dyn FnMut())) -> Self {
+    /// The same algorithm, with its trials run by `interpreter`.
+    pub fn interpreted(self, interpreter: &'static dyn Interpreter) -> Self {
         let make_runner = self.make_runner;
-        let make_runner = Box::new(move |arguments| Box::new(Enclosed(make_runner(arguments), around)) as _);
-        Self { is_interpreted: true, make_runner, ..self }
+        let make_runner = Box::new(move |arguments| {
+            Box::new(Interpreted { runner: make_runner(arguments), interpreter }) as _
+        });
+        Self { interpreter: Some(interpreter), make_runner, ..self }
+    }
+
+    /// Whether an interpreter runs its handlers, one at a time.
+    pub fn is_interpreted(&self) -> bool {
+        self.interpreter.is_some()
     }
 
     /// Its name with its parameters, as in `itai-rodeh(K)`.

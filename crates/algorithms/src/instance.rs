@@ -93,6 +93,10 @@ impl<'a> Instance<'a> {
         Self { stop: Some(signal), ..self }
     }
 
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(StopSignal::is_raised)
+    }
+
     /// Becomes the instance that `seed` gives.
     pub fn reseed(&mut self, seed: u64) {
         if seed == self.seed {

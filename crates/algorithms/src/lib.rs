@@ -14,6 +14,7 @@ mod decision;
 mod definition;
 mod failover;
 mod instance;
+mod interpreter;
 mod judge;
 mod meters;
 mod parameter;
@@ -43,6 +44,7 @@ pub mod internal {
     pub use crate::definition::{Catalogue, Definition, Variant};
     pub use crate::failover::{Belief, Split, Stance};
     pub use crate::instance::{Arrangement, Instance};
+    pub use crate::interpreter::Interpreter;
     pub use crate::meters::Readings;
     pub use crate::runner::{Runner, Tracer, TrialNotes};
     pub use crate::schedules::{Played, Thoroughness};

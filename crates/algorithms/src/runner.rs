@@ -41,6 +41,8 @@ pub struct TrialNotes {
     pub splits: Vec<Split>,
     /// Why its schedule could not be followed. Its measures then mean nothing.
     pub misfit: Option<String>,
+    /// Why the algorithm is refused, if it has been seen to share state or not to repeat.
+    pub objection: Option<String>,
     /// The calm nodes that did not agree in time.
     pub stuck: Option<Disagreement>,
 }

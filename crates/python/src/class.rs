@@ -5,6 +5,8 @@ use pyo3::prelude::*;
 use ringleader_sim_core::Abort;
 use ringleader_sim_core::internal::abort;
 
+use crate::audit::Audit;
+
 /// The functions of an algorithm's class. Each is called with the node's object as its first argument,
 /// which spares Python a look-up.
 #[derive(FromPyObject)]
@@ -25,10 +27,12 @@ pub struct Class {
     pub bits: Option<Py<PyAny>>,
     /// Copies a node's object.
     pub copy: Py<PyAny>,
-    /// Gives a node's state as a value that can be compared and hashed.
+    /// Gives a node's state as bytes that only equal states share.
     pub freeze: Py<PyAny>,
     /// Gives the traceback of an exception, as text.
     pub explain: Py<PyAny>,
+    #[pyo3(from_py_with = Audit::new)]
+    pub audit: Audit,
 }
 
 impl Class {

@@ -98,8 +98,7 @@ impl Description<'_> {
             let rule = rule_of(function);
             algorithm = algorithm.fails_with_chance_at_most(&text, move |case| rule.of(case));
         }
-        // The interpreter's lock is taken once for a trial, and not for each event.
-        Ok(algorithm.define().interpreted(|trial| Python::attach(|_| trial())))
+        Ok(algorithm.define().interpreted(&class.audit))
     }
 
     /// Adds all that needs none of the user's code.
@@ -135,6 +134,7 @@ fn maker(
 ) -> impl Fn(&ringleader::Node<'_>, &Arguments) -> Object + Send + Sync {
     move |node, arguments| {
         Python::attach(|py| {
+            class.audit.before_a_call(py);
             let make = || {
                 let mut values = vec![Node::new(node, &grants).into_py_any(py)?];
                 for (position, &is_whole) in are_whole.iter().enumerate() {

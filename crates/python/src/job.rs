@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 use ringleader::internal::{Event, Host};
 use ringleader_sim_core::internal::StopSignal;
 
+use crate::audit;
 use crate::definition::Description;
 use crate::refusal;
 
@@ -43,6 +44,7 @@ impl Lab {
 
     /// Begins a command.
     fn start(&self, arguments: Vec<String>, program: String, launcher: String, can_fork: bool) -> Job {
+        audit::begin_command();
         let (events, heard) = mpsc::channel();
         let job = Job { heard: Mutex::new(heard), stop: StopSignal::default(), shared: Arc::default() };
         let host = Host { events, stop: job.stop.clone(), program, launcher, can_fork };
@@ -126,10 +128,4 @@ impl Job {
         self.answer(None);
         self.shared.lock().expect(NOT_POISONED).threads.clone()
     }
-}
-
-/// Whether this thread works for a command.
-#[pyfunction]
-pub fn is_simulating() -> bool {
-    Host::current().is_some()
 }

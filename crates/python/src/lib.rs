@@ -1,9 +1,11 @@
 //! The native part of the Python package. `python/ringleader` holds the part that users see.
 //!
 //! `job` runs the command line's commands for Python. `definition` makes an algorithm of a Python
-//! class, whose objects `process` wraps. Their handlers act through `context`.
+//! class, whose objects `process` wraps. Their handlers act through `context`, and `audit` watches
+//! that they share nothing.
 #![cfg(feature = "extension")]
 
+mod audit;
 mod class;
 mod context;
 mod definition;
@@ -44,7 +46,7 @@ mod _native {
     #[pymodule_export]
     use super::context::{Context, Round, StandingContext};
     #[pymodule_export]
-    use super::job::{Job, Lab, is_simulating};
+    use super::job::{Job, Lab};
     #[pymodule_export]
     use super::node::{Node, Widths};
     #[pymodule_export]

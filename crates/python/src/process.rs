@@ -33,6 +33,7 @@ impl Object {
         arguments: impl PyCallArgs<'py>,
         engine: impl FnMut(Act) -> u64,
     ) {
+        self.class.audit.before_a_call(py);
         let returned = lend(engine, || handler.bind(py).call1(arguments));
         self.class.or_panicked(py, returned);
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyString, PyTuple};
 
@@ -64,12 +65,12 @@ impl Eq for Value {}
 
 impl Hash for Value {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write(frozen(self.class, &self.object).as_bytes());
+        hasher.write(&frozen(self.class, &self.object));
     }
 }
 
-/// A text that two objects share only if they hold the same.
-pub fn frozen(class: &Class, object: &Py<PyAny>) -> String {
+/// Bytes that two objects share only if they hold the same.
+pub fn frozen(class: &Class, object: &Py<PyAny>) -> PyBackedBytes {
     Python::attach(|py| class.ask(py, &class.freeze, (object,)))
 }
 

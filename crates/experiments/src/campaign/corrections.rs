@@ -1,10 +1,15 @@
-//! Rows of format version 1 that this release would simulate differently.
+//! Rows of earlier formats that this release would simulate differently, or more fully.
 //!
-//! There are two kinds. Version 1 judged a trial with crashes only at its end, so its `outcome` may
-//! be wrong. And it had a smaller budget of pending events, so a trial may have run out of it.
+//! - Version 1 judged a trial with crashes only at its end, so its `outcome` may be wrong.
+//! - It had a smaller budget of pending events, so a trial may have run out of it.
+//! - Version 2 counted only a leader's neighbours towards its majority, even without terms.
+//! - Neither records recovery, or how the formulas fared in an enumeration or an exploration.
+
+use std::ops::AddAssign;
 
 use rayon::prelude::*;
 use ringleader_algorithms::internal::Outcome;
+use ringleader_sim_core::internal::StopSignal;
 
 use crate::base::error::Result;
 use crate::base::format::Format;
@@ -12,10 +17,29 @@ use crate::config::Mode;
 use crate::plan::Cell;
 use crate::trial::{Row, Worker};
 
-/// Whether `fresh` differs from a row that was stored under `format` only by a corrected outcome.
-pub fn is_correction(format: Format, cell: &Cell, stored: &Row, fresh: &Row) -> bool {
-    let could_be_misjudged = format == Format::Version1 && cell.setting.has_crashes();
-    if !could_be_misjudged || fresh.trial.outcome == Outcome::Elected || fresh == stored {
+/// If `fresh` differs from a row that was stored under `format` only because that was wrong: why it was.
+pub fn correction(format: Format, cell: &Cell, stored: &Row, fresh: &Row) -> Option<String> {
+    let (then, now) = (stored.trial.outcome, fresh.trial.outcome);
+    let change = if then == now {
+        "its downtime and its elections were miscounted".to_owned()
+    } else {
+        format!("its outcome is `{now}`, not `{then}`")
+    };
+    let reason = match format {
+        _ if fresh == stored => return None,
+        Format::Version1 if missed_a_wrong_epoch(cell, stored, fresh) => {
+            "an epoch went wrong that no fault disturbed"
+        }
+        Format::Version2 if missed_a_distant_majority(cell, stored, fresh) => {
+            "a leader's majority may be several hops away, where there are no terms"
+        }
+        Format::Version1 | Format::Version2 | Format::Version3 => return None,
+    };
+    Some(format!("needs a correction: {change}, since {reason}"))
+}
+
+fn missed_a_wrong_epoch(cell: &Cell, stored: &Row, fresh: &Row) -> bool {
+    if !cell.setting.has_crashes() || fresh.trial.outcome == Outcome::Elected {
         return false;
     }
     if let Mode::Search(..) = cell.mode {
@@ -27,36 +51,93 @@ pub fn is_correction(format: Format, cell: &Cell, stored: &Row, fresh: &Row) -> 
     fresh.trial.outcome < stored.trial.outcome && corrected == *fresh
 }
 
-/// The correction of row `number`, in words.
-pub fn describe_correction(number: u64, stored: &Row, fresh: &Row) -> String {
-    format!(
-        "row {number} needs a correction: its outcome is `{}`, not `{}`, since an epoch went wrong that no fault disturbed",
-        fresh.trial.outcome, stored.trial.outcome
-    )
+fn has_no_terms(row: &Row) -> bool {
+    row.trial.leadership.as_ref().is_some_and(|leadership| leadership.terms.is_none())
+}
+
+fn missed_a_distant_majority(cell: &Cell, stored: &Row, fresh: &Row) -> bool {
+    let Some(standing) = cell.setting.standing.as_ref().filter(|_| has_no_terms(stored)) else {
+        return false;
+    };
+    if let Mode::Search(..) = cell.mode {
+        // The hunt stopped at a failure that was none.
+        return stored.trial.outcome == Outcome::NoLeader;
+    }
+    // Without a duration, a trial ends once it has a working leader.
+    let ends_sooner = standing.duration.is_none() && fresh.trial.time < stored.trial.time;
+    let mut corrected = stored.clone();
+    corrected.trial.outcome = fresh.trial.outcome;
+    corrected.trial.leadership.clone_from(&fresh.trial.leadership);
+    fresh.trial.outcome == Outcome::Elected && (ends_sooner || corrected == *fresh)
 }
 
 /// Whether the row, or any case of its enumeration, ran out of a budget.
-pub fn ran_out_of_budget(row: &Row) -> bool {
+fn ran_out_of_budget(row: &Row) -> bool {
     let cases = row.frequencies.iter().map(|frequency| frequency.outcome);
     cases.chain([row.trial.outcome]).any(|outcome| outcome == Outcome::EventLimit)
 }
 
-/// Simulates again those of a version 1 result's `rows` that may be out of date, and returns how
-/// many of them changed. They are the repetitions of `cell` from `first` on.
-pub fn bring_up_to_date(cell: &Cell, first: u64, rows: &mut [Row]) -> Result<u64> {
+/// Whether a row that was stored under `format` would lack something, or have another budget, in `cell`.
+pub fn is_outdated(format: Format, cell: &Cell, row: &Row) -> bool {
+    let had_another_budget = format == Format::Version1 && cell.format > format && ran_out_of_budget(row);
+    let records_more = cell.recovery_time().is_some() || cell.mode.is_exhaustive();
+    had_another_budget || (records_more && format < Format::Version3 && cell.format >= Format::Version3)
+}
+
+fn may_be_misjudged(format: Format, cell: &Cell, row: &Row) -> bool {
     // Within its assumptions a built-in algorithm is right in every epoch.
     let is_trusted = cell.variant.definition.is_built_in && cell.breach.is_none();
-    let may_be_misjudged = cell.setting.has_crashes() && !is_trusted;
-    let has_new_budget = cell.setting.pending_limit.is_some();
+    match format {
+        Format::Version1 => cell.setting.has_crashes() && !is_trusted,
+        Format::Version2 => has_no_terms(row),
+        Format::Version3 => false,
+    }
+}
 
+/// `row` without what only format version 3 records.
+fn without_additions(mut row: Row) -> Row {
+    row.proofs.clear();
+    if let Some(leadership) = &mut row.trial.leadership {
+        (leadership.is_stuck, leadership.ends_calm) = (None, None);
+    }
+    if let Some(extremes) = &mut row.trial.extremes {
+        extremes.is_endless = None;
+    }
+    row
+}
+
+/// What it took to bring rows up to date.
+#[derive(Clone, Copy, Default)]
+pub struct Updates {
+    pub simulated: u64,
+    /// Those of them that came out differently.
+    pub corrected: u64,
+}
+
+impl AddAssign for Updates {
+    fn add_assign(&mut self, other: Self) {
+        self.simulated += other.simulated;
+        self.corrected += other.corrected;
+    }
+}
+
+/// Simulates again those of the `rows` that may be out of date. They were stored under `format`, and are the
+/// repetitions of `cell` from `first` on.
+pub fn bring_up_to_date(
+    format: Format,
+    cell: &Cell,
+    first: u64,
+    rows: &mut [Row],
+    stop: &StopSignal,
+) -> Result<Updates> {
     let update = |(place, row): (usize, &mut Row)| {
-        if !(may_be_misjudged || (has_new_budget && ran_out_of_budget(row))) {
-            return Ok(0);
-        }
-        let fresh = Worker::new(cell).run(cell.seed(first + place as u64))?;
-        let changed = fresh != *row;
-        *row = fresh;
-        Ok(u64::from(changed))
+        let fresh = Worker::until(cell, stop).run(cell.seed(first + place as u64))?;
+        let stored = std::mem::replace(row, fresh.clone());
+        Ok(without_additions(fresh) != stored)
     };
-    rows.par_iter_mut().enumerate().map(update).sum()
+    let is_due =
+        |(_, row): &(usize, &mut Row)| is_outdated(format, cell, row) || may_be_misjudged(format, cell, row);
+    let changes: Vec<bool> =
+        rows.par_iter_mut().enumerate().filter(is_due).map(update).collect::<Result<_>>()?;
+    Ok(Updates { simulated: changes.len() as u64, corrected: changes.into_iter().map(u64::from).sum() })
 }

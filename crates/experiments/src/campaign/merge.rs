@@ -1,15 +1,18 @@
 //! Joins the shards of a result.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use itertools::Itertools;
 use ringleader_algorithms::internal::Catalogue;
+use ringleader_sim_core::internal::StopSignal;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::assemble::Assembler;
+use super::code::Codes;
 use super::guard;
 use super::publish::{Extras, publish};
-use super::reuse;
+use super::reuse::{self, Reuse};
 use super::spot_check::Patience;
 use crate::analysis::{Analyst, Findings};
 use crate::base::error::{At, Result, refuse};
@@ -60,20 +63,45 @@ pub fn merge(
         guard::check_names(folder, &guard::file_names(&plan, extras.charts))?;
     }
     let journal = Journal::temporary(folder.path())?;
+    let reuse = Reuse { plan: &plan, codes: &Codes::default(), stop: &StopSignal::default() };
+    let mut codes = Vec::new();
     for (shard, own) in &shards {
         let stored = Stored::open(own, catalogue)?;
-        let checked = reuse::check_result(&stored, Patience::to_merge(shards.len()));
+        let checked = reuse::check_result(&stored, |_| true, Patience::to_merge(shards.len()));
         checked.at(format!("shard {shard} is damaged or out of date"))?;
-        reuse::import(&plan, &stored, &journal)?;
+        reuse.import(&stored, |_| true, &journal)?;
+        codes.push(stored.manifest.code);
     }
+    let code = common_code(&plan, &codes).at(format!("{shown}: nothing was merged"))?;
     let mut staging = folder.stage()?;
     let assembler =
         Assembler::new(&plan, &plan.whole(), Some(Analyst::new(&plan, extras.charts)), &mut staging)?;
-    let (manifest, findings) =
+    let (mut manifest, findings) =
         assembler.finish(&journal).at(format!("{shown}: the shards do not cover the experiment"))?;
+    manifest.code = code;
     let findings = findings.expect("the assembler has an analyst");
     let manifest = publish(&plan, &findings, manifest, staging, folder, extras)?;
     Ok((Stored { folder: folder.clone(), manifest, share: plan.whole(), plan }, findings))
+}
+
+/// Of the `codes` that the shards record, those that all share. Two versions of a Python class are refused.
+/// A compiled program may have been built anew for each machine, so there the rows that were checked must do.
+fn common_code(plan: &Plan, codes: &[BTreeMap<String, String>]) -> Result<BTreeMap<String, String>, String> {
+    let mut common = BTreeMap::new();
+    for definition in
+        plan.cells.iter().map(|cell| &cell.variant.definition).unique_by(|definition| &definition.name)
+    {
+        let name = &definition.name;
+        let of_shards = codes.iter().map(|code| code.get(name)).unique().collect_vec();
+        if let [Some(only)] = of_shards[..] {
+            common.insert(name.clone(), only.clone());
+        } else if definition.is_interpreted() && of_shards.len() > 1 {
+            return Err(format!(
+                "the shards were not all made by the same code of `{name}` and the same Python; run each with --resume"
+            ));
+        }
+    }
+    Ok(common)
 }
 
 /// A hash of the experiment that a finished shard belongs to, or else what is wrong with the shard.

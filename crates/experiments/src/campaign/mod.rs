@@ -1,6 +1,7 @@
 //! The jobs that take a result folder through the stages: run, merge, plot and verify.
 
 mod assemble;
+mod code;
 mod corrections;
 mod forecast;
 mod guard;
@@ -13,7 +14,7 @@ mod simulate;
 mod spot_check;
 mod verify;
 
-pub use corrections::{describe_correction, is_correction};
+pub use corrections::correction;
 pub use forecast::Forecast;
 pub use merge::{check_replaceable, merge};
 pub use progress::Progress;

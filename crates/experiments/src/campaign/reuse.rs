@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::corrections::bring_up_to_date;
+use ringleader_sim_core::internal::StopSignal;
+
+use super::code::Codes;
+use super::corrections::{Updates, bring_up_to_date};
 use super::spot_check::{self, Patience, Specimen};
 use crate::base::error::{Error, Result};
 use crate::base::format::Format;
 use crate::plan::{Cell, Plan};
-use crate::store::{Held, Journal, Stored};
+use crate::store::{Journal, Stored};
 use crate::trial::Row;
 
 /// The rows that an import gathers into one record of the journal.
@@ -17,10 +20,12 @@ fn cells_by_identity(plan: &Plan) -> HashMap<u128, &Cell> {
     plan.cells.iter().map(|cell| (cell.identity, cell)).collect()
 }
 
-/// Makes sure that a result's rows are as they were written, and that a few of them reproduce.
-pub fn check_result(stored: &Stored, patience: Patience) -> Result<()> {
+/// Makes sure that a result's rows are as they were written, and that a few of those reproduce
+/// whose cells `is_wanted` picks.
+pub fn check_result(stored: &Stored, is_wanted: impl Fn(&Cell) -> bool, patience: Patience) -> Result<()> {
     let plan = &stored.plan;
-    let chosen = spot_check::choose(plan.cells.iter().zip(stored.share.iter().cloned()), patience);
+    let held = plan.cells.iter().zip(stored.share.iter().cloned());
+    let chosen = spot_check::choose(held.filter(|(cell, _)| is_wanted(cell)), patience);
     let mut specimens = Vec::new();
     let mut reader = stored.rows()?;
     for kept in reader.by_ref() {
@@ -50,47 +55,88 @@ pub fn check_journal(plan: &Plan, journal: &Journal) -> Result<()> {
     for held in &records {
         let cell = cells[&held.cell];
         let Some(repetitions) = chosen.get(&cell.index) else { continue };
-        for (repetition, row) in repetitions.clone().zip(journal.rows(held)?) {
+        for (repetition, row) in repetitions.clone().zip(journal.read(held)?.rows) {
             specimens.push(Specimen { cell, repetition, row, format: held.format });
         }
     }
     spot_check::check(plan, specimens, Patience::TO_RESUME)
 }
 
-/// Brings a journal's records of format version 1 up to date. Returns how many rows that changed.
-pub fn update_journal(plan: &Plan, journal: &Journal) -> Result<u64> {
-    let cells = cells_by_identity(plan);
-    let is_old = |held: &Held| held.format == Format::Version1;
-    let mut corrected = 0;
-    for held in journal.contents().into_iter().filter(is_old) {
-        let Some(cell) = cells.get(&held.cell) else { continue };
-        let mut rows = journal.rows(&held)?;
-        corrected += bring_up_to_date(cell, held.repetitions.start, &mut rows)?;
-        journal.append(held.cell, held.repetitions.start, &rows)?;
-    }
-    Ok(corrected)
+/// Fills a journal with the rows that a plan can take over.
+pub struct Reuse<'a> {
+    pub plan: &'a Plan,
+    /// Only rows of these are taken over.
+    pub codes: &'a Codes,
+    pub stop: &'a StopSignal,
 }
 
-/// Copies into `journal` those of a result's rows that `plan` has a cell for and the journal lacks.
-/// Returns how many of them needed a correction.
-pub fn import(plan: &Plan, stored: &Stored, journal: &Journal) -> Result<u64> {
-    let cells = cells_by_identity(plan);
-    let mut reader = stored.rows()?;
-    let mut corrected = 0;
-    for (stored_cell, held) in stored.plan.cells.iter().zip(&stored.share) {
-        for first in held.clone().step_by(RECORD) {
-            let end = held.end.min(first + RECORD as u64);
-            let record = reader.by_ref().take((end - first) as usize);
-            let mut rows: Vec<Row> = record.map(|kept| Ok(kept?.row)).collect::<Result<_>>()?;
-            let Some(cell) = cells.get(&stored_cell.identity) else { continue };
-            for gap in journal.missing(cell.identity, first..end) {
-                let wanted = &mut rows[(gap.start - first) as usize..(gap.end - first) as usize];
-                if stored.plan.experiment.format == Format::Version1 {
-                    corrected += bring_up_to_date(cell, gap.start, wanted)?;
-                }
-                journal.append(cell.identity, gap.start, wanted)?;
+impl Reuse<'_> {
+    /// Leaves out the journal's rows that other code made, or may have. Returns their number.
+    pub fn forget_other_code(&self, journal: &Journal) -> Result<u64> {
+        let cells = cells_by_identity(self.plan);
+        let mut forgotten = 0;
+        for held in journal.contents() {
+            let Some(code) = cells.get(&held.cell).and_then(|cell| self.codes.of_cell(cell)) else {
+                continue;
+            };
+            if journal.read(&held)?.code.as_deref() != Some(code) {
+                journal.forget(&held);
+                forgotten += held.repetitions.end - held.repetitions.start;
             }
         }
+        Ok(forgotten)
     }
-    Ok(corrected)
+
+    /// Brings the journal's records of earlier formats up to date.
+    pub fn update_journal(&self, journal: &Journal) -> Result<Updates> {
+        let cells = cells_by_identity(self.plan);
+        let mut updates = Updates::default();
+        for held in journal.contents().into_iter().filter(|held| held.format < Format::CURRENT) {
+            let Some(cell) = cells.get(&held.cell) else { continue };
+            let mut rows = journal.read(&held)?.rows;
+            updates += self.take_over(held.format, cell, held.repetitions.start, &mut rows, journal)?;
+        }
+        Ok(updates)
+    }
+
+    /// Copies into `journal` those of a result's rows that `is_wanted` picks, that the plan has a cell for,
+    /// and that the journal lacks.
+    pub fn import(
+        &self,
+        stored: &Stored,
+        is_wanted: impl Fn(&Cell) -> bool,
+        journal: &Journal,
+    ) -> Result<Updates> {
+        let cells = cells_by_identity(self.plan);
+        let mut reader = stored.rows()?;
+        let mut updates = Updates::default();
+        for (stored_cell, held) in stored.plan.cells.iter().zip(&stored.share) {
+            for first in held.clone().step_by(RECORD) {
+                let end = held.end.min(first + RECORD as u64);
+                let record = reader.by_ref().take((end - first) as usize);
+                let mut rows: Vec<Row> = record.map(|kept| Ok(kept?.row)).collect::<Result<_>>()?;
+                let Some(cell) = cells.get(&stored_cell.identity).filter(|cell| is_wanted(cell)) else {
+                    continue;
+                };
+                for gap in journal.missing(cell.identity, first..end) {
+                    let wanted = &mut rows[(gap.start - first) as usize..(gap.end - first) as usize];
+                    updates += self.take_over(stored_cell.format, cell, gap.start, wanted, journal)?;
+                }
+            }
+        }
+        Ok(updates)
+    }
+
+    fn take_over(
+        &self,
+        format: Format,
+        cell: &Cell,
+        first: u64,
+        rows: &mut [Row],
+        journal: &Journal,
+    ) -> Result<Updates> {
+        let updates = bring_up_to_date(format, cell, first, rows, self.stop)?;
+        journal.append(cell.identity, first, rows, self.codes.of_cell(cell))?;
+        Ok(updates)
+    }
 }

@@ -8,8 +8,11 @@ use bytesize::ByteSize;
 use ringleader_algorithms::internal::Catalogue;
 
 use super::assemble::Assembler;
+use super::code::Codes;
+use super::corrections::Updates;
 use super::progress::Controls;
 use super::publish::{Extras, publish};
+use super::reuse::Reuse;
 use super::simulate::Simulation;
 use super::spot_check::Patience;
 use super::{guard, reuse};
@@ -17,7 +20,7 @@ use crate::analysis::{Analyst, Findings};
 use crate::base::error::{Result, refuse};
 use crate::base::text::counted;
 use crate::config::Mode;
-use crate::plan::{Cost, Plan, Shard};
+use crate::plan::{Cell, Cost, Plan, Shard};
 use crate::store::{Folder, Journal, Lock, ShardRecord, Stored};
 use crate::trial::{self, Memory};
 
@@ -39,8 +42,10 @@ pub struct Options {
 pub struct Finished {
     /// The result, or the shard.
     pub stored: Stored,
-    /// The trials that no earlier run had simulated.
+    /// The trials that were not taken over from an earlier run.
     pub simulated: u64,
+    /// Whether some rows of an earlier run were not taken over, because other code may have made them.
+    pub met_other_code: bool,
     /// The rows of an earlier release that came out differently, and were replaced.
     pub corrected: u64,
     /// `None` for a shard.
@@ -110,12 +115,15 @@ impl Campaign {
         Ok(Self { plan, options, folder, costs, sources, _locks: locks })
     }
 
-    /// The journal, filled with all the rows that can be reused; and how many needed a correction.
-    fn journal_with_reused_rows(&self) -> Result<(Journal, u64)> {
+    /// The journal, filled with all the rows that can be reused under `codes`; what it took to bring them up
+    /// to date; and whether there were rows of other code.
+    fn journal_with_reused_rows(&self, codes: &Codes) -> Result<(Journal, Updates, bool)> {
         let (plan, options) = (&*self.plan, &self.options);
+        let reuse = Reuse { plan, codes, stop: &options.controls.stop };
+        let has_this_code = |source: &Stored, cell: &Cell| codes.agree_with(&source.manifest.code, cell);
         let mut sound_sources = Vec::new();
         for source in &self.sources {
-            match reuse::check_result(source, Patience::TO_RESUME) {
+            match reuse::check_result(source, |cell| has_this_code(source, cell), Patience::TO_RESUME) {
                 Ok(()) => sound_sources.push(source),
                 Err(_) if options.force => {}
                 Err(error) => refuse!(
@@ -127,6 +135,7 @@ impl Campaign {
             self.folder.remove_partial()?;
         }
         let mut journal = Journal::open(&self.folder.journal())?;
+        let mut met_other_code = reuse.forget_other_code(&journal)? > 0;
         if let Err(error) = reuse::check_journal(plan, &journal) {
             if !options.force {
                 let folder = self.folder.path().display();
@@ -136,11 +145,12 @@ impl Campaign {
             self.folder.remove_partial()?;
             journal = Journal::open(&self.folder.journal())?;
         }
-        let mut corrected = reuse::update_journal(plan, &journal)?;
+        let mut updates = reuse.update_journal(&journal)?;
         for source in sound_sources {
-            corrected += reuse::import(plan, source, &journal)?;
+            updates += reuse.import(source, |cell| has_this_code(source, cell), &journal)?;
+            met_other_code |= !source.plan.cells.iter().all(|cell| has_this_code(source, cell));
         }
-        Ok((journal, corrected))
+        Ok((journal, updates, met_other_code))
     }
 
     /// Simulates the trials that are missing, and makes the rows the folder's result.
@@ -148,21 +158,24 @@ impl Campaign {
         let (plan, options) = (&*self.plan, &self.options);
         let share = plan.share(options.shard);
         let began = Instant::now();
-        let (journal, corrected) = self.journal_with_reused_rows()?;
+        let codes = Codes::of(plan)?;
+        let (journal, updates, met_other_code) = self.journal_with_reused_rows(&codes)?;
         let mut staging = self.folder.stage()?;
         let analyst = options.shard.is_none().then(|| Analyst::new(plan, options.extras.charts));
         let assembler = Mutex::new(Assembler::new(plan, &share, analyst, &mut staging)?);
         let simulation = Simulation {
             plan,
             costs: &self.costs,
+            codes: &codes,
             journal: &journal,
             assembler: &assembler,
             memory: Memory::new(options.memory),
             controls: &options.controls,
         };
-        let simulated = simulation.run(&share)?;
+        let simulated = simulation.run(&share)? + updates.simulated;
         let assembler = assembler.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (mut manifest, findings) = assembler.finish(&journal)?;
+        manifest.code = codes.0;
 
         staging.durable = self.expected_seconds().max(began.elapsed().as_secs_f64()) > WORTH_WAITING_FOR;
         if let Some(Shard { index, count }) = options.shard {
@@ -176,7 +189,7 @@ impl Campaign {
         drop(journal);
         self.folder.remove_partial()?;
         let stored = Stored { folder: self.folder.clone(), manifest, plan: Arc::clone(&self.plan), share };
-        Ok(Finished { stored, simulated, corrected, findings })
+        Ok(Finished { stored, simulated, met_other_code, corrected: updates.corrected, findings })
     }
 
     /// How long the whole experiment would take to simulate again.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::assemble::Assembler;
+use super::code::Codes;
 use super::progress::{Controls, ProgressMeter};
 use crate::base::error::Result;
 use crate::plan::{Cost, Plan, Share};
@@ -23,6 +24,7 @@ pub struct Simulation<'a, 'p> {
     pub plan: &'p Plan,
     /// By cell.
     pub costs: &'a [Cost],
+    pub codes: &'a Codes,
     pub journal: &'a Journal,
     pub assembler: &'a Mutex<Assembler<'p>>,
     pub memory: Memory,
@@ -82,7 +84,7 @@ impl Simulation<'_, '_> {
         let mut first_unsaved = batch.repetitions.start;
         let mut save = |rows: &mut Vec<Row>| -> Result<()> {
             if !rows.is_empty() {
-                self.journal.append(cell.identity, first_unsaved, rows)?;
+                self.journal.append(cell.identity, first_unsaved, rows, self.codes.of_cell(cell))?;
                 first_unsaved += rows.len() as u64;
                 rows.clear();
             }

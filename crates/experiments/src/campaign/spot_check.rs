@@ -1,13 +1,13 @@
 //! Simulates a few stored rows again before any are reused.
 //!
-//! A user who edits an algorithm may forget to raise its revision. Old and new rows would then be
-//! averaged as if they came from one algorithm.
+//! The same code may give other rows if it reads something that no hash covers, such as a file. Old and
+//! new rows would then be averaged as if they came from one algorithm.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::corrections::{is_correction, ran_out_of_budget};
+use super::corrections::{correction, is_outdated};
 use crate::base::error::{Error, Result};
 use crate::base::format::Format;
 use crate::config::Key;
@@ -87,14 +87,13 @@ pub fn check(plan: &Plan, mut specimens: Vec<Specimen<'_>>, patience: Patience) 
     let mut time_spent: BTreeMap<&str, Duration> = BTreeMap::new();
     for Specimen { cell, repetition, row, format } in specimens {
         let spent = time_spent.entry(cell.value(Key::Algorithm)).or_default();
-        let had_another_budget = format != plan.experiment.format && ran_out_of_budget(&row);
-        if *spent > patience.each_algorithm || had_another_budget {
+        if *spent > patience.each_algorithm || is_outdated(format, cell, &row) {
             continue;
         }
         let began = Instant::now();
         let fresh = Worker::new(cell).run(cell.seed(repetition))?;
         *spent += began.elapsed();
-        if !is_correction(format, cell, &row, &fresh)
+        if correction(format, cell, &row, &fresh).is_none()
             && let Some(difference) = first_difference(plan, cell, &row, &fresh)
         {
             return Err(Error::Differs(format!(

@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::corrections::{describe_correction, is_correction};
+use super::corrections::correction;
 use super::progress::{Controls, ProgressMeter};
 use crate::analysis::{self, Analyst, CHECKS, COMPARISONS, Findings, SUMMARY};
 use crate::base::error::{Error, Result};
@@ -100,7 +100,7 @@ fn with_revisions(stored: &Stored, error: Error) -> Error {
     Error::Differs(text)
 }
 
-/// The rows whose outcome has been corrected since they were stored.
+/// The rows that have been corrected since they were stored.
 #[derive(Default)]
 struct Corrections {
     count: AtomicU64,
@@ -128,7 +128,7 @@ impl Corrections {
         for correction in self.named.into_inner().unwrap_or_else(PoisonError::into_inner).values() {
             text += &format!("\n  {correction}");
         }
-        text + &format!("\n  `run --resume` replaces the {} with a wrong outcome", counted(count, "row"))
+        text + &format!("\n  `run --resume` replaces the {} in need of one", counted(count, "row"))
     }
 }
 
@@ -239,8 +239,8 @@ fn compare(
             Ok(fresh) => fresh,
             Err(error) => return first.offer(*number, error),
         };
-        if is_correction(stored.plan.experiment.format, cell, row, &fresh) {
-            corrections.add(*number, describe_correction(*number, row, &fresh));
+        if let Some(correction) = correction(cell.format, cell, row, &fresh) {
+            corrections.add(*number, format!("row {number} {correction}"));
         } else if let Some(difference) = first_difference(&stored.plan, cell, row, &fresh) {
             let runs = stored.folder.file("runs.csv");
             first.offer(

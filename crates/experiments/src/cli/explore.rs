@@ -121,7 +121,7 @@ impl Explore {
         let definition = &cell.variant.definition;
         let advice = if definition.is_comparable() || definition.in_rounds {
             ""
-        } else if definition.is_interpreted {
+        } else if definition.is_interpreted() {
             "; with `comparable=True` the algorithm would have far fewer states"
         } else {
             "; with `comparable()` the algorithm would have far fewer states"

@@ -27,7 +27,7 @@ pub struct Spread {
 impl Spread {
     /// How to spread the run of `plan`, unless it is better done here.
     pub fn of(plan: &Plan, to: &Destination, resume: bool) -> Option<Self> {
-        let is_hosted = plan.cells.iter().any(|cell| cell.variant.definition.is_interpreted);
+        let is_hosted = plan.cells.iter().any(|cell| cell.variant.definition.is_interpreted());
         let host = Host::current().filter(|_| is_hosted)?;
         if !host.can_fork {
             warn("note: this process cannot fork, so algorithms in Python use one core");

@@ -9,7 +9,7 @@ use clap::Args;
 use indicatif::HumanDuration;
 use itertools::Itertools;
 
-use super::console::{Session, Status, print_notes, say, warn};
+use super::console::{Session, Status, print_notes, say};
 use super::processes::Spread;
 use super::progress_bar::ProgressBar;
 use crate::base::error::{At, Result, refuse};
@@ -114,7 +114,7 @@ impl Run {
     }
 
     fn report(&self, finished: Finished, session: &Session) -> Result<Status> {
-        let Finished { stored, simulated, corrected, findings } = finished;
+        let Finished { stored, simulated, met_other_code, corrected, findings } = finished;
         let plan = Arc::clone(&stored.plan);
         let Some(findings) = findings else {
             let (name, folder) = (&plan.experiment.name, stored.folder.path().display());
@@ -127,12 +127,10 @@ impl Run {
             text += &format!("  Skipped {} with k > n.\n", counted(plan.skipped, "cell"));
         }
         if self.resume {
-            let reused = plan.trials() - simulated;
+            let reused = plan.trials().saturating_sub(simulated);
             text += &format!("  Simulated {}, and reused {reused}.\n", counted(simulated, "trial"));
-            if reused > 0 && plan.cells.iter().any(|cell| !cell.variant.definition.is_built_in) {
-                warn(
-                    "note: only a few reused rows were checked against your algorithm; if you have edited it, raise its `revision`, or do not resume",
-                );
+            if met_other_code {
+                text += "  No row was reused of an algorithm whose code has changed, or was not recorded.\n";
             }
         }
         if corrected > 0 {

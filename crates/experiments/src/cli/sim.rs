@@ -12,7 +12,7 @@ use super::watch::{WatchFlags, Watched};
 use crate::analysis::{Analyst, Verdict};
 use crate::base::error::{Result, refuse};
 use crate::base::seed::Hex;
-use crate::campaign::{describe_correction, is_correction};
+use crate::campaign::correction;
 use crate::config::Mode;
 use crate::report::check_line;
 use crate::store::first_difference;
@@ -101,9 +101,8 @@ impl Replay {
         let shown = Shown { plan, cell, repetition, seed, row: &fresh, notes: &notes, uids: &uids };
         say(if self.json { Value::from(shown.as_json()).to_string() } else { shown.as_text() })?;
 
-        let (status, verdict) = if is_correction(stored.plan.experiment.format, kept.cell, &kept.row, &fresh)
-        {
-            (Status::Holds, format!("The {}.", describe_correction(self.row, &kept.row, &fresh)))
+        let (status, verdict) = if let Some(correction) = correction(cell.format, cell, &kept.row, &fresh) {
+            (Status::Holds, format!("The row {} {correction}.", self.row))
         } else if let Some(difference) = first_difference(&stored.plan, kept.cell, &kept.row, &fresh) {
             let mut text = format!("Row {} differs: {difference}.", self.row);
             for revision in stored.revised().iter() {

@@ -150,7 +150,7 @@ pub fn search_steps(steps: Option<u64>, cell: &Cell) -> u64 {
     } else {
         (MESSAGES_IN_ALL / n.pow(2)).clamp(1000, 1_000_000)
     };
-    let slowness = if cell.variant.definition.is_interpreted { SLOWNESS_OF_PYTHON } else { 1 };
+    let slowness = if cell.variant.definition.is_interpreted() { SLOWNESS_OF_PYTHON } else { 1 };
     steps.unwrap_or(by_default.div_ceil(slowness))
 }
 

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::create_parent;
-use super::record;
+use super::record::{self, Record};
 use crate::base::error::{At, Result};
 use crate::base::format::Format;
 use crate::trial::Row;
@@ -183,8 +183,13 @@ impl Journal {
         contents
     }
 
-    /// The rows of one record.
-    pub fn rows(&self, held: &Held) -> Result<Vec<Row>> {
+    /// Leaves out one record, until the journal is opened again.
+    pub fn forget(&self, held: &Held) {
+        self.state().index.entry(held.cell).or_default().remove(&held.repetitions.start);
+    }
+
+    /// The contents of one record.
+    pub fn read(&self, held: &Held) -> Result<Record> {
         let mut state = self.state();
         let place = state.index[&held.cell][&held.repetitions.start].bytes.clone();
         let bytes = state.read(place).at_path(&self.path)?;
@@ -208,8 +213,8 @@ impl Journal {
     }
 
     /// Adds consecutive rows that it lacks, or replaces all the rows of one record.
-    pub fn append(&self, cell: u128, first: u64, rows: &[Row]) -> Result<()> {
-        let mut record = record::encode(rows, vec![0; HEADER_BYTES]).at_path(&self.path)?;
+    pub fn append(&self, cell: u128, first: u64, rows: &[Row], code: Option<&str>) -> Result<()> {
+        let mut record = record::encode(rows, code, vec![0; HEADER_BYTES]).at_path(&self.path)?;
         write_header(&mut record, cell, first, rows.len() as u64);
         let state = &mut *self.state();
         state.file.seek(SeekFrom::Start(state.length)).at_path(&self.path)?;
@@ -236,7 +241,7 @@ impl Journal {
         let entry = entries.remove(&first).expect("the entry was just found");
         let bytes = state.read(entry.bytes).at_path(&self.path)?;
         drop(guard);
-        let mut rows = record::decode(&bytes, entry.format).at_path(&self.path)?;
+        let mut rows = record::decode(&bytes, entry.format).at_path(&self.path)?.rows;
         rows.truncate(usize::try_from(wanted.end - first).unwrap_or(usize::MAX));
         rows.drain(..(wanted.start - first) as usize);
         Ok(rows)

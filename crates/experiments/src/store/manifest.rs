@@ -28,6 +28,9 @@ pub struct Manifest {
     pub files: Vec<String>,
     /// The revision of each algorithm when the rows were simulated.
     pub revisions: BTreeMap<String, u32>,
+    /// A hash of the code that each of the user's algorithms had then, if that is known.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub code: BTreeMap<String, String>,
     pub analysis: Option<Verdicts>,
     pub shard: Option<ShardRecord>,
     /// The experiment, with every default written out.
@@ -76,6 +79,7 @@ impl Manifest {
             digest,
             files: Vec::new(),
             revisions: revisions(plan),
+            code: BTreeMap::new(),
             analysis: None,
             shard: None,
             experiment: plan.experiment.resolved(),

@@ -30,7 +30,7 @@ pub use columns::{parameter_names, row_tables, table_names};
 pub use fields::{Field, first_difference, named_fields, parameter_fields, side_parameter_fields};
 pub use folder::{Folder, Lock};
 pub use graphs::write_graph;
-pub use journal::{Held, Journal};
+pub use journal::Journal;
 pub use manifest::{MANIFEST, Manifest, SOURCE, ShardRecord, Verdicts};
 pub use reader::{Reader, StoredRow};
 pub use source::plan_file;

@@ -19,6 +19,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Appendix {
+    /// A hash of the code that made the rows, unless that is built in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<String>,
     /// By row. Empty if no row has any.
     extras: Vec<Extras>,
 }
@@ -73,10 +76,17 @@ impl Extras {
     }
 }
 
-/// Adds `rows` to `bytes`, in the current format.
-pub fn encode(rows: &[Row], bytes: Vec<u8>) -> Result<Vec<u8>> {
+/// The contents of one record.
+pub struct Record {
+    pub rows: Vec<Row>,
+    /// A hash of the code that made them, if that is known and not built in.
+    pub code: Option<String>,
+}
+
+/// Adds to `bytes` the `rows` that this `code` made, in the current format.
+pub fn encode(rows: &[Row], code: Option<&str>, bytes: Vec<u8>) -> Result<Vec<u8>> {
     let mut bytes = postcard::to_extend(rows, bytes)?;
-    let mut appendix = Appendix::default();
+    let mut appendix = Appendix { code: code.map(str::to_owned), extras: Vec::new() };
     if rows.iter().any(|row| Extras::of(row) != Extras::default()) {
         appendix.extras = rows.iter().map(Extras::of).collect();
     }
@@ -86,8 +96,8 @@ pub fn encode(rows: &[Row], bytes: Vec<u8>) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The rows of a record of this `format`, from the bytes after its header.
-pub fn decode(bytes: &[u8], format: Format) -> Result<Vec<Row>> {
+/// A record of this `format`, from the bytes after its header.
+pub fn decode(bytes: &[u8], format: Format) -> Result<Record> {
     let (mut rows, rest): (Vec<Row>, _) = postcard::take_from_bytes(bytes)?;
     let appendix = match format {
         _ if rest.is_empty() => Appendix::default(),
@@ -97,7 +107,7 @@ pub fn decode(bytes: &[u8], format: Format) -> Result<Vec<Row>> {
     for (row, extras) in rows.iter_mut().zip(appendix.extras) {
         extras.restore(row)?;
     }
-    Ok(rows)
+    Ok(Record { rows, code: appendix.code })
 }
 
 /// Format version 2 has its extras in postcard's encoding, by position. These tuples are that layout.
@@ -118,7 +128,7 @@ mod version_2 {
 
     pub fn appendix(bytes: &[u8]) -> Result<Appendix> {
         let stored: Vec<StoredExtras> = postcard::from_bytes(bytes)?;
-        Ok(Appendix { extras: stored.into_iter().map(extras).collect() })
+        Ok(Appendix { code: None, extras: stored.into_iter().map(extras).collect() })
     }
 
     fn extras((meters, extremes, schedule, stored_leadership, faults): StoredExtras) -> Extras {

@@ -131,8 +131,11 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// Refuses a trial that could not follow its schedule.
+/// Refuses a trial that could not follow its schedule, or whose algorithm has broken the rules.
 pub fn check_fit(cell: &Cell, notes: &TrialNotes) -> Result<()> {
+    if let Some(objection) = &notes.objection {
+        refuse!("{objection}");
+    }
     match &notes.misfit {
         Some(cause) => {
             refuse!("the schedule does not fit {}: {cause}", cell.describe([Key::Algorithm, Key::N]))

@@ -63,7 +63,7 @@ impl Election<'_> {
     /// same answer on every machine.
     pub(super) fn calls_in_seconds(&self) -> u64 {
         let definition = &self.variant.definition;
-        match (definition.is_interpreted, definition.is_comparable()) {
+        match (definition.is_interpreted(), definition.is_comparable()) {
             (true, true) => 1 << 15,
             (true, false) => 1 << 20,
             (false, _) => 1 << 22,

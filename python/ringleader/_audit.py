@@ -1,0 +1,104 @@
+"""Judges a class by its behaviour: its nodes must share nothing, and its trials must repeat."""
+
+import sys
+import threading
+import time
+from typing import Any, TextIO
+
+from ._variables import Reach
+
+FIRST_LOOKS = 200
+"""So many calls at the start of a command are each followed by a look, to see a change that is undone."""
+FIRST_SECONDS = 0.02
+"""Or fewer, if the looks take longer than this together."""
+CALLS_A_SECOND_OF_LOOKING = 200_000_000
+"""After that, looks are so rare that they take about a hundredth of the time."""
+
+_begun: list["Audit"] = []
+
+
+class Audit:
+    """The watch on one algorithm. The engine calls its methods."""
+
+    def __init__(self, cls: type, rest: list[Any]) -> None:
+        """`rest` is all else that decides its rows, such as its measures."""
+        self._class, self._rest = cls, rest
+        self._package = cls.__module__.partition(".")[0]
+        self._reach: Reach | None = None
+        self._looks, self._seconds = 0, 0.0
+        self.objection: str | None = None
+
+    def look(self) -> tuple[str | None, int]:
+        """Why the class is refused, if it is, and the calls that may pass before the next look."""
+        began = time.perf_counter()
+        if self._reach is None:
+            self._reach = Reach([self._class], self._package, with_chance=True)
+            self._looks, self._seconds = 0, 0.0
+            _begun.append(self)
+        elif self.objection is None and (name := self._reach.first_change()) is not None:
+            self._object(
+                f"{name} changes during a trial, and all nodes and all trials share it. Give each node its own "
+                f"state in __init__, as an attribute of `self`, and take chance from ctx.random_below(bound)"
+            )
+        seconds = time.perf_counter() - began
+        self._looks, self._seconds = self._looks + 1, self._seconds + seconds
+        is_early = self._looks < FIRST_LOOKS and self._seconds < FIRST_SECONDS
+        return self.objection, 0 if is_early else int(seconds * CALLS_A_SECOND_OF_LOOKING)
+
+    def note_difference(self) -> None:
+        """A trial came out differently when it was run again."""
+        self._object(
+            "a trial came out differently when it was run again from the same seed, so no row could be repeated. "
+            "The likely causes are chance that does not come from ctx.random_below(bound), such as that of "
+            "`random`, `numpy.random`, `secrets` or `uuid`, perhaps inside a library; the time of day; a set of "
+            "objects, whose order depends on their addresses; and state that is kept outside `self`"
+        )
+
+    def _object(self, cause: str) -> None:
+        self.objection = self.objection or f"class {self._class.__name__}: {cause}"
+
+    def code(self) -> str:
+        """A hash of its code, and of the values that this reads."""
+        return Reach([self._class, *self._rest], self._package, with_chance=False).hexdigest()
+
+    def mute(self) -> None:
+        """Drops what this thread prints."""
+        with _muting:
+            if not _muted:
+                sys.stdout, sys.stderr = _Muffled(sys.stdout), _Muffled(sys.stderr)
+            _muted.add(threading.get_ident())
+
+    def unmute(self) -> None:
+        """Lets it print again."""
+        with _muting:
+            _muted.discard(threading.get_ident())
+            if not _muted:
+                streams = (sys.stdout, sys.stderr)
+                sys.stdout, sys.stderr = (each.inner if isinstance(each, _Muffled) else each for each in streams)
+
+
+def conclude() -> str | None:
+    """Takes a last look at the classes that a command has used, and returns the first objection."""
+    objection = None
+    while _begun:
+        audit = _begun.pop()
+        objection = audit.look()[0] or objection
+        audit._reach = None
+    return objection
+
+
+_muted: set[int] = set()
+_muting = threading.Lock()
+
+
+class _Muffled:
+    """A stream that drops what muted threads write."""
+
+    def __init__(self, inner: TextIO) -> None:
+        self.inner = inner
+
+    def write(self, text: str) -> int:
+        return len(text) if threading.get_ident() in _muted else self.inner.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.inner, name)
