@@ -76,3 +76,26 @@ fn the_shards_get_the_budget_of_memory() {
     desk.script(0, &format!("{SLURM} --shards 2 --memory 4GB"));
     assert_eq!(desk.read("scripts").matches("--memory 4000000000").count(), 1);
 }
+
+#[test]
+fn a_merge_that_is_waited_for_gives_its_own_status() {
+    for (status, said) in [(0, "no check failed"), (1, "ended with status 1"), (2, "ended with status 2")] {
+        let answer = format!("case \"$*\" in *dependency*) echo 42; exit {status};; *) echo 41;; esac");
+        for (setting, option) in [("", "--wait"), ("", "-W"), ("export SBATCH_WAIT=1;", "")] {
+            let desk = desk_with_sbatch(&answer);
+            let printed = desk.script(status, &format!("{setting} {SLURM} --shards 2 -- {option}"));
+            assert!(printed.contains("Submitted job 41") && printed.contains(said), "{printed}");
+            assert!(desk.read("options").starts_with("[] --parsable\n"));
+        }
+    }
+}
+
+#[test]
+fn a_test_checks_both_jobs_and_submits_nothing() {
+    for ending in ["-- --test-only", "--print -- --test-only | sh"] {
+        let desk = desk_with_sbatch("echo 'sbatch: Job 41 to start at noon' >&2");
+        let printed = desk.script(0, &format!("{SLURM} --shards 2 {ending}"));
+        assert_eq!(printed.contains("Nothing was submitted"), !ending.contains("--print"), "{printed}");
+        assert_eq!(desk.read("options"), "[] --parsable --test-only\n".repeat(2));
+    }
+}
