@@ -85,9 +85,10 @@ impl Spelled for Uids {
         Ok(match call.name {
             "random" => match call.arguments.first() {
                 Some(largest) => {
-                    let too_large =
-                        |_| Invalid::new(format!("M must be below 2^32, so at most {}", u32::MAX));
-                    Self::RandomUpTo(u32::try_from(integer::<u64>(largest)?).map_err(too_large)?)
+                    let invalid = |_| {
+                        Invalid::new(format!("M must be a whole number below 2^32, so at most {}", u32::MAX))
+                    };
+                    Self::RandomUpTo(integer(largest).map_err(invalid)?)
                 }
                 None => Self::Random,
             },
