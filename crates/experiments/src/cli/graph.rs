@@ -11,7 +11,7 @@ use serde_json::json;
 use super::console::{Status, say};
 use crate::base::error::Result;
 use crate::base::text::{counted, shortened};
-use crate::graph::{Direction, Graph, GraphFormat};
+use crate::graph::{Direction, Graph, GraphFormat, Reading, RepeatedEdges, SimilarNames};
 
 const MOST_NAMES: usize = 12;
 
@@ -19,12 +19,16 @@ const MOST_NAMES: usize = 12;
 pub struct Describe {
     /// GML, GraphML, node-link JSON, an edge list, a matrix or adjacency rows
     file: PathBuf,
-    /// `auto`, `edges`, `edges(FROM,TO)`, `matrix` or `adjacency`
+    /// `auto`, `edges`, `edges(FROM,TO)`, `edges-from-line(N)`, `matrix`, `matrix(names)`,
+    /// `matrix(no-names)` or `adjacency`
     #[arg(long, default_value = "auto", value_parser = GraphFormat::parse)]
     graph_format: GraphFormat,
     /// `undirected` or `directed`
-    #[arg(long, default_value = "undirected", value_parser = Direction::parse)]
-    direction: Direction,
+    #[arg(long, value_parser = Direction::parse)]
+    direction: Option<Direction>,
+    /// Whether names such as `Lab` and `lab` are the `same` node or `distinct` ones
+    #[arg(long, default_value = "refuse", value_parser = SimilarNames::parse)]
+    similar_names: SimilarNames,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -33,7 +37,14 @@ pub struct Describe {
 impl Describe {
     /// Prints the file's size, its components, its first nodes, and the notes on reading it.
     pub fn execute(&self) -> Result<Status> {
-        let graph = Graph::read(&self.file, &self.graph_format, self.direction, None)?;
+        let reading = Reading {
+            format: &self.graph_format,
+            direction: self.direction,
+            weighting: None,
+            repeated_edges: RepeatedEdges::Refuse,
+            similar_names: self.similar_names,
+        };
+        let graph = Graph::read(&self.file, &reading)?;
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         if self.json {
             say(as_json(&name, &graph))?;

@@ -1,16 +1,17 @@
 //! Gathers the nodes and edges that a reader finds.
 
-use std::borrow::Cow;
-
 use foldhash::fast::RandomState;
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use ringleader_sim_core::Topology;
 use ringleader_sim_core::internal::fold;
-use unicode_normalization::UnicodeNormalization;
 
 use super::flaw::{Flaw, quoted, reject};
+use super::names::{normalised, plainest};
 use super::node::{Details, Node};
+use super::options::SimilarNames;
+use super::weights::Weight;
+use super::words::split_unit;
 
 /// How a node has appeared so far.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,9 +28,8 @@ pub struct Contents {
     pub nodes: Vec<Node>,
     pub edges: Vec<(u32, u32)>,
     /// One for each edge, if weights are wanted.
-    pub weights: Vec<f64>,
+    pub weights: Vec<Weight>,
     pub lists_each_direction: bool,
-    pub notes: Vec<String>,
     pub latency: Option<String>,
 }
 
@@ -40,28 +40,23 @@ pub struct Builder<'a> {
     pub attribute: Option<&'a str>,
     /// Whether each direction of a link is added separately, with a weight of its own.
     pub lists_each_direction: bool,
-    /// What was read one way and might have been meant another.
-    pub notes: Vec<String>,
+    /// What becomes of similar names, where the file has no list of its nodes to tell them apart.
+    pub similar_names: Option<SimilarNames>,
+    /// The byte at which the file says that its edges are directed, if it does.
+    pub says_directed: Option<usize>,
+    /// Whether a drawing tool wrote the file. Such tools call every edge directed.
+    pub is_drawing: bool,
     /// The first attribute of edges whose name suggests a delay.
     latency: Option<String>,
     ids: IndexSet<Box<str>, RandomState>,
+    /// The nodes whose ids are not in their plainest spelling, by that spelling.
+    by_plainest: HashMap<Box<str>, u32>,
     roles: Vec<Role>,
     details: HashMap<u32, Details>,
     edges: Vec<(u32, u32)>,
-    weights: Vec<f64>,
-}
-
-/// An id without the `.0` that data frames add to whole numbers.
-pub fn without_point_zero(id: &str) -> &str {
-    match id.strip_suffix(".0") {
-        Some(whole) if whole.parse::<i64>().is_ok() => whole,
-        Some(_) | None => id,
-    }
-}
-
-/// One spelling for text that Unicode can write in several ways, such as `ü`.
-pub fn normalised(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+    weights: Vec<Weight>,
+    /// The unit that follows the first weight, which may be empty.
+    unit: Option<String>,
 }
 
 /// The place of `wanted` among `names`. An exact match wins over one in another letter case.
@@ -89,12 +84,38 @@ impl<'a> Builder<'a> {
             reject!(offset, "the name {} is not UTF-8; save the file as UTF-8", quoted(&id));
         }
         let node = self.ids.len() as u32;
+        if matches!(self.similar_names, Some(SimilarNames::Refuse | SimilarNames::Same)) {
+            let plain = plainest(&id);
+            if let Some(similar) = self.similar_node(&id, &plain, offset)? {
+                return Ok(similar);
+            }
+            if plain != id {
+                self.by_plainest.insert(plain.into(), node);
+            }
+        }
         if node == Topology::MAX_NODES {
             reject!(offset, "the limit is {} nodes", Topology::MAX_NODES);
         }
         self.ids.insert(id.into());
         self.roles.push(Role::Mentioned(offset));
         Ok(node)
+    }
+
+    /// The node that a new `id` is another spelling of. `plain` is its plainest spelling.
+    fn similar_node(&self, id: &str, plain: &str, offset: usize) -> Result<Option<u32>, Flaw> {
+        let plainly_spelt = self.ids.get_index_of(plain).map(|node| node as u32);
+        let similar = plainly_spelt.or_else(|| self.by_plainest.get(plain).copied());
+        if let Some(node) = similar
+            && self.similar_names == Some(SimilarNames::Refuse)
+        {
+            reject!(
+                offset,
+                "{} and {} differ only in letter case, width, spacing or leading zeros; set similar_names = \"same\" if they are one node, or \"distinct\" if they are two",
+                quoted(id),
+                quoted(self.id(node))
+            );
+        }
+        Ok(similar)
     }
 
     /// Adds a node from a list in which each may stand only once.
@@ -156,11 +177,36 @@ impl<'a> Builder<'a> {
                 "this edge has no attribute or column `{attribute}`; every edge needs the NAME in delay = \"weight(NAME)\""
             );
         }
-        match text.parse::<f64>() {
-            Ok(weight) if weight.is_finite() && weight >= 0.0 => self.weights.push(weight),
+        let (number, unit) = split_unit(text);
+        match number.parse::<f64>() {
+            Ok(value) if value.is_finite() && value >= 0.0 => self.weights.push(Weight { value, offset }),
             _ => reject!(offset, "`{attribute}` is {}, but a delay must be a number from 0 up", quoted(text)),
         }
+        let first_unit = self.unit.get_or_insert_with(|| unit.to_owned());
+        if unit != first_unit {
+            let first =
+                if first_unit.is_empty() { "has no unit".into() } else { format!("is in {first_unit}") };
+            reject!(offset, "`{attribute}` is {}, but the first {first}; give all in one unit", quoted(text));
+        }
         Ok(())
+    }
+
+    /// Refuses a file that means its edges to be directed, unless each has an edge back.
+    pub fn check_two_way(&self) -> Result<(), Flaw> {
+        let has_places = self.details.values().any(|details| details.x.is_some());
+        let Some(offset) = self.says_directed.filter(|_| !self.is_drawing && !has_places) else {
+            return Ok(());
+        };
+        let edges: HashSet<(u32, u32)> = self.edges.iter().copied().collect();
+        match self.edges.iter().find(|&&(source, target)| !edges.contains(&(target, source))) {
+            Some(&(source, target)) => reject!(
+                offset,
+                "the file says that its edges are directed, and {} to {} has no edge back; set direction = \"directed\" to keep it one way, or \"undirected\" to add the way back",
+                quoted(self.id(source)),
+                quoted(self.id(target))
+            ),
+            None => Ok(()),
+        }
     }
 
     /// For formats that list their nodes: no edge may name another.
@@ -173,37 +219,14 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// What the file's edges call a node.
+    pub fn id(&self, node: u32) -> &str {
+        &self.ids[node as usize]
+    }
+
     /// Whether some node has this id.
     pub fn has_node(&self, id: &str) -> bool {
         self.ids.contains(normalised(id).as_ref())
-    }
-
-    /// Whether the first edge shares no node with the others, of which there are several.
-    pub fn first_edge_stands_alone(&self) -> bool {
-        match self.edges.as_slice() {
-            [(0, 1), others @ ..] => others.len() > 1 && others.iter().all(|&(a, b)| a > 1 && b > 1),
-            _ => false,
-        }
-    }
-
-    /// Notes the first two names that differ only in letter case, which may be a slip.
-    pub fn note_names_alike(&mut self) {
-        let mut by_lowercase = HashMap::<String, &str>::new();
-        for id in &self.ids {
-            if !id.chars().any(char::is_uppercase) {
-                continue;
-            }
-            let lowercase = id.to_lowercase();
-            let alike = match self.ids.get(lowercase.as_str()) {
-                Some(other) if other != id => Some(other.as_ref()),
-                Some(_) | None => by_lowercase.insert(lowercase, id),
-            };
-            if let Some(other) = alike {
-                let (id, other) = (quoted(id), quoted(other));
-                self.notes.push(format!("{id} and {other} differ only in letter case, and are two nodes"));
-                return;
-            }
-        }
     }
 
     /// Drops the groups that no edge ends on, and numbers the remaining nodes.
@@ -231,7 +254,6 @@ impl<'a> Builder<'a> {
             edges: self.edges,
             weights: self.weights,
             lists_each_direction: self.lists_each_direction,
-            notes: self.notes,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! GML as it is really written: repeated labels, undeclared parallel edges, any nesting.
 
-use super::builder::{Builder, position_of, without_point_zero};
+use super::builder::{Builder, position_of};
 use super::flaw::{Flaw, quoted, reject};
+use super::names::without_point_zero;
 use crate::base::limits::GRAPH_DEPTH;
 
 /// `graph [` must come within so many tokens for a file of another name to be taken as GML.
@@ -114,7 +115,13 @@ pub fn parse(text: &str, builder: &mut Builder<'_>) -> Result<(), Flaw> {
             }
         };
         match tokens.next()? {
-            Some((_, Token::Open)) => parser.open(Block { key, offset })?,
+            Some((_, Token::Open)) => {
+                builder.is_drawing |= key == "graphics";
+                parser.open(Block { key, offset })?;
+            }
+            Some((_, Token::Word("1"))) if key == "directed" && parser.blocks.len() == 1 => {
+                builder.says_directed = Some(offset);
+            }
             Some((_, Token::Word(value) | Token::Quoted(value))) => parser.value(key, value),
             Some((_, Token::Close)) | None => reject!(offset, "{} has no value", quoted(key)),
         }

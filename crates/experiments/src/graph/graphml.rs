@@ -125,7 +125,11 @@ pub fn parse(text: &str, builder: &mut Builder<'_>) -> Result<(), Flaw> {
 impl Parser {
     fn start(&mut self, tag: &Tag<'_>, builder: &mut Builder<'_>) -> Result<Element, Flaw> {
         let element = match (self.open.last().copied(), tag.name()) {
-            (None, "graphml") => Element::Root,
+            (None, "graphml") => {
+                // yEd and Gephi each add a namespace of their own.
+                builder.is_drawing = tag.optional("xmlns:y")?.or(tag.optional("xmlns:viz")?).is_some();
+                Element::Root
+            }
             (None, _) => reject!(tag.offset, "this XML file is not GraphML: it must open with <graphml>"),
             (Some(Element::Root), "key") => self.start_key(tag)?,
             (Some(Element::Key), "default") => Element::KeyDefault,
@@ -134,6 +138,9 @@ impl Parser {
             }
             (Some(Element::Root), "graph") => {
                 self.has_graph = true;
+                if tag.optional("edgedefault")?.as_deref() == Some("directed") {
+                    builder.says_directed = Some(tag.offset);
+                }
                 if let Some(attribute) = builder.attribute {
                     self.choose_weight(attribute);
                 }

@@ -1,11 +1,15 @@
 //! Node-link JSON, as networkx and d3 write it.
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
-use super::builder::{Builder, position_of, without_point_zero};
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::builder::{Builder, position_of};
 use super::flaw::{Flaw, reject};
+use super::names::{is_digits, without_point_zero};
+use super::words::is_number;
 
 const EXPECTED: &str = "node-link JSON is an object with a list of `nodes`, and one of `links` or `edges`";
 
@@ -16,17 +20,19 @@ struct Document<'t> {
     nodes: Vec<&'t RawValue>,
     #[serde(borrow, alias = "edges")]
     links: Vec<&'t RawValue>,
+    #[serde(borrow)]
+    directed: Option<&'t RawValue>,
 }
 
 /// A node or a link, and the byte at which it starts.
-struct Item {
+struct Item<'t> {
     offset: usize,
-    attributes: Map<String, Value>,
+    attributes: BTreeMap<String, &'t RawValue>,
 }
 
-impl Item {
-    fn parse(raw: &RawValue, text: &str) -> Result<Self, Flaw> {
-        let offset = raw.get().as_ptr().addr() - text.as_ptr().addr();
+impl<'t> Item<'t> {
+    fn parse(raw: &'t RawValue, text: &str) -> Result<Self, Flaw> {
+        let offset = offset_of(raw, text);
         match serde_json::from_str(raw.get()) {
             Ok(attributes) => Ok(Self { offset, attributes }),
             Err(_) => reject!(offset, "each node and link must be an object, such as {{\"id\": 1}}"),
@@ -46,13 +52,23 @@ impl Item {
     }
 }
 
+/// The byte of `text` at which one of its values starts.
+fn offset_of(raw: &RawValue, text: &str) -> usize {
+    raw.get().as_ptr().addr() - text.as_ptr().addr()
+}
+
 /// A value as text. An id may be a list, as the nodes of a networkx grid are.
-fn text_of(value: &Value) -> Option<String> {
-    match value {
-        Value::Null => None,
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(without_point_zero(&number.to_string()).to_owned()),
-        Value::Bool(_) | Value::Array(_) | Value::Object(_) => Some(value.to_string()),
+fn text_of(raw: &RawValue) -> Option<String> {
+    // As a number, an id beyond 2^64 would lose its last digits.
+    if is_digits(raw.get().trim_start_matches('-')) {
+        return Some(raw.get().to_owned());
+    }
+    match serde_json::from_str(raw.get()) {
+        Ok(Value::Null) => None,
+        Ok(Value::String(text)) => Some(text),
+        Ok(Value::Number(number)) => Some(without_point_zero(&number.to_string()).to_owned()),
+        Ok(value) => Some(value.to_string()),
+        Err(_) => Some(raw.get().to_owned()),
     }
 }
 
@@ -69,8 +85,12 @@ pub fn parse(text: &str, builder: &mut Builder<'_>) -> Result<(), Flaw> {
             reject!(offset, "broken JSON: {error}");
         }
     };
+    builder.says_directed =
+        document.directed.filter(|raw| raw.get() == "true").map(|raw| offset_of(raw, text));
     let links_hold_numbers = match document.links.first() {
-        Some(link) => Item::parse(link, text)?.attributes.get("source").is_some_and(Value::is_number),
+        Some(link) => {
+            Item::parse(link, text)?.attributes.get("source").is_some_and(|raw| is_number(raw.get()))
+        }
         None => true,
     };
     for (index, raw) in document.nodes.iter().enumerate() {
@@ -99,9 +119,11 @@ pub fn parse(text: &str, builder: &mut Builder<'_>) -> Result<(), Flaw> {
     builder.check_declared()
 }
 
-fn describe(node: u32, item: &Item, builder: &mut Builder<'_>) {
+fn describe(node: u32, item: &Item<'_>, builder: &mut Builder<'_>) {
     for (attribute, value) in &item.attributes {
-        if let ("pos", Value::Array(position)) = (attribute.as_str(), value) {
+        if attribute == "pos"
+            && let Ok(position) = serde_json::from_str::<Vec<Value>>(value.get())
+        {
             for (axis, coordinate) in ["x", "y"].into_iter().zip(position) {
                 builder.describe(node, axis, &coordinate.to_string());
             }

@@ -9,24 +9,25 @@ mod foreign;
 mod gml;
 mod graphml;
 mod json;
+mod names;
 mod node;
 mod options;
 mod table;
+mod weights;
 mod words;
 
 use std::path::Path;
 
-use itertools::Itertools;
 use ringleader_sim_core::Network;
 use ringleader_sim_core::internal::Parts;
 
-use crate::base::error::{Result, refuse};
+use crate::base::error::{Error, Result, refuse};
 use crate::base::text::counted;
 use crate::base::{limits, text};
-use builder::{Builder, Contents};
+use builder::Builder;
 use flaw::Flaw;
 pub use node::{Details, Node};
-pub use options::{Component, Direction, GraphFormat, RepeatedEdges, SimilarNames, Weighting};
+pub use options::{Component, Direction, GraphFormat, Reading, RepeatedEdges, SimilarNames, Weighting};
 
 /// The most components whose sizes a message lists.
 const LISTED_COMPONENTS: usize = 20;
@@ -38,55 +39,58 @@ pub struct Graph {
     pub direction: Direction,
     pub merged_edges: usize,
     pub self_loops: usize,
-    /// What was read one way and might have been meant another.
-    pub doubts: Vec<String>,
     /// An attribute of its edges that looks like their delay.
     pub latency: Option<String>,
     nodes: Vec<Node>,
 }
 
 impl Graph {
-    /// Reads a file. With a `weighting`, its links get delays.
-    pub fn read(
-        path: &Path,
-        format: &GraphFormat,
-        direction: Direction,
-        weighting: Option<&Weighting>,
-    ) -> Result<Self> {
+    /// Reads a file.
+    pub fn read(path: &Path, reading: &Reading<'_>) -> Result<Self> {
         let text = text::read(path, limits::GRAPH_BYTES)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let mut builder = Builder::new(weighting.map(|weighting| weighting.attribute.as_str()));
-        if let Err(flaw) = parse(&text, &extension, format, direction, &mut builder) {
-            refuse!("{}:{}: {}", path.display(), text::line_of(&text, flaw.offset), flaw.cause);
+        let graph = Self::from_text(&text, &extension, reading).map_err(|Flaw { offset, cause }| {
+            Error::Refused(format!("{}:{}: {cause}", path.display(), text::line_of(&text, offset)))
+        })?;
+        match graph {
+            Some(graph) => Ok(graph),
+            None => refuse!("{}: the file has no nodes", path.display()),
+        }
+    }
+
+    /// The graph in `text`, if it has any nodes.
+    fn from_text(text: &str, extension: &str, reading: &Reading<'_>) -> Result<Option<Self>, Flaw> {
+        let mut builder = Builder::new(reading.weighting.map(|weighting| weighting.attribute.as_str()));
+        parse(text, extension, reading, &mut builder)?;
+        if reading.direction.is_none() {
+            builder.check_two_way()?;
         }
         let contents = builder.finish();
         if contents.nodes.is_empty() {
-            refuse!("{}: the file has no nodes", path.display());
+            return Ok(None);
         }
-        Ok(Self::new(contents, direction, weighting))
-    }
 
-    fn new(contents: Contents, direction: Direction, weighting: Option<&Weighting>) -> Self {
-        let Contents { nodes, edges, weights, lists_each_direction, mut notes, latency } = contents;
-        let delays: Vec<u64> = match weighting {
-            Some(weighting) => weights.iter().map(|&weight| weighting.ticks(weight)).collect(),
-            None => Vec::new(),
+        let (size, direction) = (contents.nodes.len() as u32, reading.direction_or_default());
+        let is_one_way = direction == Direction::Directed || contents.lists_each_direction;
+        let network = match reading.weighting {
+            Some(weighting) => {
+                let (links, delays) =
+                    weights::delayed_links(text, &contents, is_one_way, weighting, reading.repeated_edges)?;
+                Network::from_edges(size, &links, &delays, true)
+            }
+            None => Network::from_edges(size, &contents.edges, &[], is_one_way),
         };
-        let is_one_link_each = direction == Direction::Directed || lists_each_direction;
-        let network = Network::from_edges(nodes.len() as u32, &edges, &delays, is_one_link_each);
-        let self_loops = edges.iter().filter(|(source, target)| source == target).count();
-        let kept_edges = if is_one_link_each { network.links() } else { network.links() / 2 };
-        let merged_edges = edges.len() - self_loops - kept_edges as usize;
-        if !delays.is_empty() && delays.iter().all(|&delay| delay == 1) && !weights.iter().all_equal() {
-            notes.push(
-                "every delay rounds up to one tick; weight(NAME,1000) turns seconds into milliseconds".into(),
-            );
-        }
-        if !delays.is_empty() && merged_edges > 0 {
-            notes.push("a merged edge has the least of its weights".into());
-        }
-        let parts = Parts::of(&network);
-        Self { network, parts, direction, merged_edges, self_loops, doubts: notes, latency, nodes }
+        let self_loops = contents.edges.iter().filter(|(source, target)| source == target).count();
+        let kept_edges = if is_one_way { network.links() } else { network.links() / 2 };
+        Ok(Some(Self {
+            parts: Parts::of(&network),
+            network,
+            direction,
+            merged_edges: contents.edges.len() - self_loops - kept_edges as usize,
+            self_loops,
+            latency: contents.latency,
+            nodes: contents.nodes,
+        }))
     }
 
     /// The edges of `network`, counted as the file counts them.
@@ -144,29 +148,22 @@ impl Graph {
         format!("{}, of {}{more} nodes", counted(sizes.len() as u64, kind), listed.join(", "))
     }
 
-    /// What was changed or assumed in reading it.
+    /// What was merged or left out in reading it.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         if self.merged_edges > 0 {
-            notes.push(format!("merged {}", counted(self.merged_edges as u64, "parallel edge")));
+            notes.push(format!("merged {}", counted(self.merged_edges as u64, "repeated edge")));
         }
         if self.self_loops > 0 {
             notes.push(format!("dropped {}", counted(self.self_loops as u64, "self-loop")));
         }
-        notes.extend_from_slice(&self.doubts);
         notes
     }
 }
 
 /// Chooses the reader, by how the file begins and what it is called.
-fn parse(
-    text: &str,
-    extension: &str,
-    format: &GraphFormat,
-    direction: Direction,
-    builder: &mut Builder<'_>,
-) -> Result<(), Flaw> {
-    foreign::refuse_by_name(text, extension, format)?;
+fn parse(text: &str, extension: &str, reading: &Reading<'_>, builder: &mut Builder<'_>) -> Result<(), Flaw> {
+    foreign::refuse_by_name(text, extension, reading.format)?;
     let opening = text.trim_start().chars().take(8).collect::<String>().to_lowercase();
     if opening.starts_with("<?xml") || opening == "<graphml" || matches!(extension, "graphml" | "xml") {
         graphml::parse(text, builder)
@@ -175,7 +172,7 @@ fn parse(
     } else if extension == "gml" || gml::opens_a_graph(text) {
         gml::parse(text, builder)
     } else {
-        foreign::refuse_by_content(text, format)?;
-        table::parse(text, extension, format, direction, builder)
+        foreign::refuse_by_content(text, reading.format)?;
+        table::parse(text, extension, reading, builder)
     }
 }

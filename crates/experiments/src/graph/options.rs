@@ -2,13 +2,30 @@
 
 use std::fmt;
 
-use ringleader_sim_core::internal::{Call, Form, Spelled, fold, ticks};
+use ringleader_sim_core::internal::{Call, Form, Spelled, fold, integer, ticks};
 use ringleader_sim_core::{Invalid, spell_words};
 
 use crate::base::number;
 
-/// How the edges of a file are read, whatever the file says: drawing tools mark every edge as
-/// directed.
+/// All that the user says about one file.
+pub struct Reading<'a> {
+    pub format: &'a GraphFormat,
+    /// If it is not given, edges lead both ways, and a file that says otherwise is refused.
+    pub direction: Option<Direction>,
+    /// With one, the links get delays.
+    pub weighting: Option<&'a Weighting>,
+    pub repeated_edges: RepeatedEdges,
+    pub similar_names: SimilarNames,
+}
+
+impl Reading<'_> {
+    /// The direction that is given, or else the default.
+    pub fn direction_or_default(&self) -> Direction {
+        self.direction.unwrap_or(Direction::Undirected)
+    }
+}
+
+/// How the edges of a file are read, whatever the file says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     Undirected,
@@ -47,9 +64,8 @@ spell_words!(RepeatedEdges {
 });
 
 /// What names in a table are that differ only in letter case, width, spacing or leading zeros.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SimilarNames {
-    #[default]
     Refuse,
     Same,
     Distinct,
@@ -68,7 +84,12 @@ pub enum GraphFormat {
     Edges,
     /// An edge list whose ends are in these two columns, given by name or by number.
     EdgesBetween(String, String),
+    /// An edge list whose first edge is on this line, from 1.
+    EdgesFromLine(usize),
     Matrix,
+    /// A matrix with names on top, at the left, or in both places.
+    MatrixWithNames,
+    MatrixWithoutNames,
     Adjacency,
 }
 
@@ -77,7 +98,10 @@ impl Spelled for GraphFormat {
         ("auto", "the layout is recognised, or the file is refused"),
         ("edges", "each row is an edge"),
         ("edges(FROM,TO)", "the same, with its ends in these columns: names, or numbers from 1"),
+        ("edges-from-line(N)", "each row from line N on is an edge; a row above it may name the columns"),
         ("matrix", "a row and a column for each node"),
+        ("matrix(names)", "the same, with names on top, at the left, or both"),
+        ("matrix(no-names)", "the same, with values only"),
         ("adjacency", "each row is a node and its neighbours"),
     ];
 
@@ -93,7 +117,16 @@ impl Spelled for GraphFormat {
                 }
                 Ok(Self::EdgesBetween(from.to_lowercase(), to.to_lowercase()))
             }
+            ("edges-from-line", [line]) => match integer(line)? {
+                0 => Err(Invalid::new("lines are counted from 1")),
+                line => Ok(Self::EdgesFromLine(line)),
+            },
             ("matrix", []) => Ok(Self::Matrix),
+            ("matrix", [names]) => match fold(names).as_str() {
+                "names" => Ok(Self::MatrixWithNames),
+                "nonames" => Ok(Self::MatrixWithoutNames),
+                _ => Err(Invalid::new("write `matrix(names)` or `matrix(no-names)`")),
+            },
             ("adjacency", []) => Ok(Self::Adjacency),
             (name, _) => unreachable!("`{name}` is not one of the forms"),
         }
@@ -106,7 +139,10 @@ impl fmt::Display for GraphFormat {
             Self::Auto => f.write_str("auto"),
             Self::Edges => f.write_str("edges"),
             Self::EdgesBetween(from, to) => write!(f, "edges({from},{to})"),
+            Self::EdgesFromLine(line) => write!(f, "edges-from-line({line})"),
             Self::Matrix => f.write_str("matrix"),
+            Self::MatrixWithNames => f.write_str("matrix(names)"),
+            Self::MatrixWithoutNames => f.write_str("matrix(no-names)"),
             Self::Adjacency => f.write_str("adjacency"),
         }
     }

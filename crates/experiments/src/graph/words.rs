@@ -23,16 +23,28 @@ pub fn data_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     lines(text).filter(|line| !is_comment(line.text))
 }
 
-/// Whether a line begins with `#`, `%` or `//`.
+/// Whether a line begins with `#`, `%` or `//`, or is the fence of a block in Markdown.
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
-    line.starts_with(['#', '%']) || line.starts_with("//")
+    line.starts_with(['#', '%']) || line.starts_with("//") || line.starts_with("```")
 }
 
 /// The value of a field that is a number, with a decimal point or comma.
 pub fn number(field: &str) -> Option<f64> {
     let parsed = if field.contains(',') { field.replace(',', ".").parse() } else { field.parse::<f64>() };
     parsed.ok().filter(|number| number.is_finite())
+}
+
+/// A time such as `12 ms`, as its number and its unit. Any other field is left whole, with no unit.
+pub fn split_unit(field: &str) -> (&str, &str) {
+    for unit in ["ms", "us", "µs", "μs", "ns", "s"] {
+        if let Some(number) = field.strip_suffix(unit).map(str::trim_end)
+            && is_number(number)
+        {
+            return (number, unit);
+        }
+    }
+    (field, "")
 }
 
 /// Whether a field is a number.

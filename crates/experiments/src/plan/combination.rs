@@ -15,7 +15,7 @@ use super::standing;
 use crate::base::error::{At, Result, refuse};
 use crate::base::format::Format;
 use crate::config::{Choice, Count, Draft, Experiment, Key, NetworkSource, SearchOver, Sweep};
-use crate::graph::Node;
+use crate::graph::{Node, Reading};
 
 /// One value for each key of a sweep.
 pub struct Combination<'a> {
@@ -71,6 +71,10 @@ impl<'a> Combination<'a> {
         }
     }
 
+    fn is_written(&self, key: Key) -> bool {
+        self.chosen[key as usize].is_some_and(|choice| choice.place.is_some())
+    }
+
     fn is_default(&self, key: Key) -> bool {
         &*self.text(key) == key.default()
     }
@@ -103,10 +107,14 @@ impl<'a> Combination<'a> {
             NetworkSource::File(file) => {
                 let request = Request {
                     file,
-                    format: &draft.graph_format,
-                    direction: draft.direction,
+                    reading: Reading {
+                        format: &draft.graph_format,
+                        direction: self.is_written(Key::Direction).then_some(draft.direction),
+                        weighting: draft.weighting.as_ref(),
+                        repeated_edges: draft.repeated_edges,
+                        similar_names: draft.similar_names,
+                    },
                     component: draft.component,
-                    weighting: draft.weighting.as_ref(),
                     has_default_delay: draft.setting.delay.constant() == Some(1),
                 };
                 let graph = networks.get(&request).at(self.place(&[Key::Topology]))?;

@@ -11,15 +11,15 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 use crate::base::error::{Result, refuse};
 use crate::base::text::file_word;
 use crate::config::GraphFile;
-use crate::graph::{Component, Direction, Graph, GraphFormat, Node, Weighting};
+use crate::graph::{
+    Component, Direction, Graph, GraphFormat, Node, Reading, RepeatedEdges, SimilarNames, Weighting,
+};
 
 /// A file, and how it is to be read.
 pub struct Request<'a> {
     pub file: &'a GraphFile,
-    pub format: &'a GraphFormat,
-    pub direction: Direction,
+    pub reading: Reading<'a>,
     pub component: Component,
-    pub weighting: Option<&'a Weighting>,
     pub has_default_delay: bool,
 }
 
@@ -37,10 +37,19 @@ impl Request<'_> {
     /// The file's name, and a hash that tells apart the ways of reading it.
     fn stored_stem(&self) -> String {
         let label = &self.file.label;
-        let weighting = self.weighting.map(Weighting::to_string).unwrap_or_default();
-        let mut reading = format!("{label}\n{}\n{}\n{weighting}", self.direction, self.component);
-        if *self.format != GraphFormat::Auto {
-            reading += &format!("\n{}", self.format);
+        let Reading { format, weighting, repeated_edges, similar_names, .. } = self.reading;
+        let direction = self.reading.direction_or_default();
+        let weights = weighting.map(Weighting::to_string).unwrap_or_default();
+        let mut reading = format!("{label}\n{direction}\n{}\n{weights}", self.component);
+        // An optional key is left out at its default, so that stored names stay as they are.
+        if *format != GraphFormat::Auto {
+            reading += &format!("\n{format}");
+        }
+        if weighting.is_some() && repeated_edges != RepeatedEdges::Refuse {
+            reading += &format!("\n{repeated_edges}");
+        }
+        if similar_names != SimilarNames::Refuse {
+            reading += &format!("\n{similar_names}");
         }
         let file_name = label.rsplit('/').next().unwrap_or_default();
         // Other letters are left out because their transliteration may change.
@@ -109,7 +118,7 @@ impl<'a> Networks<'a> {
                 hash: hash_links(&network),
                 network: Arc::new(network),
                 nodes: nodes.into(),
-                direction: request.direction,
+                direction: request.reading.direction_or_default(),
                 file: request.file.clone(),
             };
             self.found.insert(name.clone(), graph);
@@ -126,7 +135,7 @@ impl<'a> Networks<'a> {
 
     fn read(&mut self, request: &Request<'_>) -> Result<(Network, Vec<Node>)> {
         let path = request.file.path.as_deref().unwrap_or(Path::new(&request.file.label));
-        let graph = Graph::read(path, request.format, request.direction, request.weighting)?;
+        let graph = Graph::read(path, &request.reading)?;
         let mut notes = graph.notes();
         if let Some(column) = graph.latency.as_ref().filter(|_| request.has_default_delay) {
             notes.push(format!("`{column}` is not used, so each link takes one tick; to use it, set delay to weight({column})"));
@@ -136,11 +145,10 @@ impl<'a> Networks<'a> {
             match request.component {
                 Component::Largest => notes.push(format!("kept the largest of {components}")),
                 Component::Refuse => {
-                    let doubts: String = graph.doubts.iter().map(|doubt| format!(" ({doubt})")).collect();
                     refuse!(
-                        "{} has {components}{doubts}; set component = \"largest\" to use the largest",
+                        "{} has {components}; set component = \"largest\" to use the largest",
                         path.display()
-                    );
+                    )
                 }
             }
         }

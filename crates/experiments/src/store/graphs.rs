@@ -74,7 +74,7 @@ fn nodes_csv(nodes: &[Node]) -> Vec<u8> {
 
 /// Reads a network from a result folder. Its nodes are empty if the folder has no file of them.
 pub(super) fn read(folder: &Folder, request: &Request<'_>) -> Result<(Network, Vec<Node>)> {
-    let network = read_links(&folder.file(&request.stored_name()), request.direction)?;
+    let network = read_links(&folder.file(&request.stored_name()), request.reading.direction_or_default())?;
     let path = folder.file(&request.stored_nodes_name());
     let nodes = if path.exists() { read_nodes(&path, network.nodes())? } else { Vec::new() };
     Ok((network, nodes))

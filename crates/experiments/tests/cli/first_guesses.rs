@@ -7,7 +7,11 @@ fn a_guess_gives_the_same_trial_as_the_full_spelling() {
     let desk = Desk::new();
     desk.write("net.csv", "source,target\na,b\nb,c\n");
     desk.write("net (1).csv", "source,target\na,b\n");
+    desk.write("copy (2)/net.csv", "source,target\na,b\n");
+    desk.write("file (1).csv", "source,target\na,b\n");
     for (guess, full) in [
+        ("floodmax --topology 'copy (2)/net.csv'", "floodmax --topology 'file(copy (2)/net.csv)'"),
+        ("floodmax --topology 'file (1).csv'", "floodmax --topology 'file(file (1).csv)'"),
         ("floodmax --topology 'net (1).csv'", "--algorithm floodmax --topology 'file(net (1).csv)'"),
         ("chang-roberts -n 5 -k 2", "--algorithm chang-roberts --n 5 --k 2"),
         ("--meters lcr -n 5", "--algorithm chang-roberts --n 5 --meters true"),
@@ -48,7 +52,7 @@ fn a_wrong_guess_is_told_what_would_be_right() {
 }
 
 #[test]
-fn a_doubtful_table_of_pings_gets_a_note() {
+fn a_table_of_pings_is_explained_or_refused() {
     let desk = Desk::new();
     let sim = "sim raft --topology pings.csv --delay 'weight(rtt)'";
     desk.write("pings.csv", ",a,b,c\na,0,9,4\nb,9,0,5\nc,4,5,0\n");
@@ -57,9 +61,7 @@ fn a_doubtful_table_of_pings_gets_a_note() {
     desk.says(0, "graph pings.csv", &["from index 0: a, b, c"]);
     desk.says(0, "sim raft --topology pings.csv", &["each link takes one tick"]);
     desk.write("pings.csv", ",a,b,c\na,0,.009,.004\nb,.009,0,.005\nc,.004,.005,0\n");
-    desk.says(0, sim, &["every delay rounds up to one tick"]);
-    desk.write("pings.csv", ",a,b,Average\na,0,9,9\nb,9,0,9\nAverage,9,9,0\n");
-    desk.says(0, sim, &["took `Average` for a node"]);
+    desk.says(2, sim, &["every delay would round up to one tick", "weight(rtt,1000)"]);
     desk.write("pings.csv", ",1,2,3\n1,0,9,4\n2,9,0,5\n3,4,5,0\n");
     desk.says(0, &format!("{sim} --faults '900: crash(1)'"), &["1 is the node that the file calls `2`"]);
 }

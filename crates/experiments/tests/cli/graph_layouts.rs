@@ -1,4 +1,4 @@
-//! A table is read as it is meant, or refused; where it is unclear, a note says so.
+//! A table is read as it is meant, or refused; where it is in doubt, the refusal names what settles it.
 
 use crate::Desk;
 
@@ -22,7 +22,51 @@ const READ: &[(&str, &str, u64, u64)] = &[
     ("shuffled.csv", "to,C,A,B\nA,1,0,2\nB,0,2,0\nC,0,1,0\n", 3, 2),
     ("titled.csv", "Round trips;;;\n;;;\n;A;B;C\nA;-;2,5;1\nB;2,5;-;\nC;1;;-\n", 3, 2),
     ("margin.csv", ",,,,\n,,A,B,C\n,A,,2,1\n,B,2,,\n,C,1,,\n", 3, 2),
-    ("hollow.csv", ",4,5,6\n4,,7,8\n5,7,,9\n6,8,9,\n", 4, 6),
+    ("hollow.csv", ",4.5,5,6\n4.5,,7,8\n5,7,,9\n6,8,9,\n", 4, 6),
+    ("indices.csv", ",0,2,1\n0,0,9,4\n2,9,0,5\n1,4,5,0\n", 3, 3),
+    ("asn.csv", "asn,70,20,31\n70,0,9,4\n20,9,0,5\n31,4,5,0\n", 3, 3),
+    (
+        "units.tsv",
+        "From \\ To\ta\tb\tc\na\t3.1ms\t20.5ms\t80ms\nb\t21ms\t2.9ms\t60 ms\nc\t81ms\t61ms\t4ms\n",
+        3,
+        3,
+    ),
+    (
+        "pings.md",
+        "| Delay (ms) | A | Old B | C |\n| --- | :-: | :-: | --: |\n| **A** | | 3 | 4 |\n| **Old B** | 5 | | 6 |\n| **C** | 7 | 8 | |\n",
+        3,
+        3,
+    ),
+    ("links.md", "# Links\n\n| from | to |\n|-|-|\n| `a` | b |\n| b | a a |\n| a a | a |\n", 3, 3),
+    (
+        "shell.txt",
+        "+-----+-----+\n| src | dst |\n+-----+-----+\n|   1 |   2 |\n|   2 |   3 |\n+-----+-----+\n",
+        3,
+        2,
+    ),
+    ("triangle.csv", "u,v,weight\n0,1,4\n1,2,7\n2,0,5\n", 3, 3),
+    ("flows.csv", "src_ip,dst_ip,bytes,port\na,b,10,80\nb,c,20,80\n", 3, 2),
+    ("fenced.txt", "```csv\nregion,A,B,C\na,0,4,5\nb,4,0,0\nc,5,0,0\n```\n", 3, 2),
+    ("spare.txt", "a b\n#c a\nb c\n", 3, 2),
+    (
+        "huge.csv",
+        "source,target\n1267650600228229401496703205376.0,1\n1267650600228229401496703205376,2\n",
+        3,
+        2,
+    ),
+    (
+        "huge.json",
+        r#"{"nodes": [{"id": 1267650600228229401496703205376}, {"id": 1267650600228229401496703205377}],
+            "links": [{"source": 1267650600228229401496703205376, "target": 1267650600228229401496703205377}]}"#,
+        2,
+        1,
+    ),
+    (
+        "drawn.gml",
+        "graph [ directed 1 node [ id 1 graphics [ w 3 ] ] node [ id 2 ] edge [ source 1 target 2 ] ]",
+        2,
+        1,
+    ),
     ("top.csv", "A,B,C,D\n0,4,5,0\n4,0,7,0\n5,7,0,2\n0,0,2,0\n", 4, 4),
     ("left.txt", "4\nA 0 4 5 0\nB 4 0 7 0\nC 5 7 0 2\nD 0 0 2 0\n", 4, 4),
     ("r.txt", "A B C\nA 0 4 5\nB 4 0 0\nC 5 0 0\n", 3, 2),
@@ -45,16 +89,58 @@ const READ: &[(&str, &str, u64, u64)] = &[
     ("d3.json", r#"{"nodes": [{"name": "a"}, {"name": "b"}], "edges": [{"source": 0, "target": 1}]}"#, 2, 1),
 ];
 
-/// Edge lists that could be something else: the text, its nodes and edges, and part of the note.
-const NOTED: &[(&str, u64, u64, &str)] = &[
-    ("1 2 3\n2 3 1\n3 1 2\n", 3, 3, "graph_format"),
-    ("hub 1 2\nhub 2 5\nhub 3 1\nhub 4 1\n", 5, 4, "edges(2,3)"),
-    ("0 1 4\n1 2 7\n2 3 1\n3 0 2\n", 4, 4, "edges(2,3)"),
-    ("4 3\n3 2\n2 1\n1 4\n", 4, 4, "counts the nodes"),
-    ("0,1\n10,11\n11,12\n12,10\n", 5, 4, "header"),
-    ("source,target\nRome,Milan\nmilan,Turin\n", 4, 2, "letter case"),
-    ("a b\n#x a\nb c\n", 3, 2, "skipped 1 comment"),
-    ("who,whom,year\na,b,2001\nb,c,2002\nc,a,2001\nc,d,2003\n", 4, 4, "edges(FROM,TO)"),
+/// Texts in doubt, each with a key and a value that the refusal names, and the nodes and edges that
+/// these give.
+const IN_DOUBT: &[(&str, &str, &str, u64, u64)] = &[
+    ("1 2 3\n2 3 1\n3 1 2\n", "graph_format", "edges", 3, 3),
+    ("1 2 3\n2 3 1\n3 1 2\n", "graph_format", "matrix", 3, 3),
+    ("hub 1 2\nhub 2 5\nhub 3 1\nhub 4 1\n", "graph_format", "edges", 5, 4),
+    ("0 1 4\n1 2 7\n2 3 1\n3 0 2\n", "graph_format", "edges(2,3)", 6, 4),
+    ("4 3\n3 2\n2 1\n1 4\n", "graph_format", "edges", 4, 4),
+    ("0,1\n10,11\n11,12\n12,10\n", "graph_format", "edges-from-line(2)", 3, 3),
+    ("left,right\na,b\nb,c\n", "graph_format", "edges-from-line(2)", 3, 2),
+    ("a,b,slow\nb,c,3\nc,d,4\n", "graph_format", "edges-from-line(1)", 4, 3),
+    ("a b\n#x a\nb c\n", "graph_format", "edges", 3, 2),
+    ("source,target\na,b\n#c,a\nb,c\n", "graph_format", "edges", 4, 3),
+    ("who,whom,year\na,b,2001\nb,c,2002\nc,a,2001\nc,d,2003\n", "graph_format", "edges", 4, 4),
+    ("hour,host,rtt\nh1,a,4\nh2,a,5\nh2,b,7\nh3,b,7\n", "graph_format", "edges", 5, 4),
+    ("source,target\nEU,NA\nNA,SA\n", "graph_format", "edges", 3, 2),
+    ("a,b,4\nb,c\nc,d,2\n", "graph_format", "edges", 4, 3),
+    (",4,5,6\n4,,7,8\n5,7,,9\n6,8,9,\n", "graph_format", "matrix(names)", 3, 3),
+    (",4,5,6\n4,,7,8\n5,7,,9\n6,8,9,\n", "graph_format", "matrix(no-names)", 4, 6),
+    ("-,4,5,6\n4,0,7,8\n5,7,0,9\n6,8,9,0\n", "graph_format", "matrix(no-names)", 4, 6),
+    ("0,1,2,3\n1,0,9,4\n2,9,0,5\n3,4,5,0\n", "graph_format", "matrix(names)", 3, 3),
+    (",a,b,Average\na,0,9,9\nb,9,0,9\nAverage,9,9,0\n", "graph_format", "matrix(names)", 3, 3),
+    (",X,Y,Z\na,0,9,4\nb,9,0,5\nc,4,5,0\n", "graph_format", "matrix(names)", 3, 3),
+    (",a,b,c\na,-,0,4\nb,0,-,NA\nc,4,NA,-\n", "graph_format", "matrix", 3, 1),
+    (",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\n", "direction", "directed", 3, 3),
+    (",a,b,c\na,0,9,4\nb,9,0,\nc,4,5,0\n", "direction", "undirected", 3, 3),
+    (
+        "graph [ directed 1 node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]",
+        "direction",
+        "undirected",
+        2,
+        1,
+    ),
+    (
+        r#"{"directed": true, "nodes": [{"id": 1}, {"id": 2}], "links": [{"source": 1, "target": 2}]}"#,
+        "direction",
+        "directed",
+        2,
+        1,
+    ),
+    (
+        "<graphml><graph edgedefault='directed'><node id='a'/><node id='b'/><edge source='a' target='b'/></graph></graphml>",
+        "direction",
+        "directed",
+        2,
+        1,
+    ),
+    ("source,target\nRome,Milan\nmilan,Turin\n", "similar_names", "same", 3, 2),
+    ("source,target\nRome,Milan\nmilan,Turin\n", "similar_names", "distinct", 4, 2),
+    ("source,target\n1,2\n\u{ff12},3\n03,1\n", "similar_names", "same", 3, 3),
+    ("source,target\nNew York,b\nb,c\nc,New\u{a0}York\n", "similar_names", "same", 3, 3),
+    ("a: B c\nb: c\n", "similar_names", "same", 3, 3),
 ];
 
 /// Texts that are no edge list, and part of the reason given.
@@ -90,35 +176,36 @@ const REFUSED: &[(&str, &str)] = &[
     (",X,Y\nA,1,2\nB,3,1\nC,2,2\n", "different names"),
     (",A,B\nA,0,-4\nB,4,0\n", ":2: `-4`"),
     ("{\"nodes\": [{\"id\": 1}],\n\"links\": [{\"source\": 1, \"target\": 2}]}", ":2: this edge names `2`"),
+    ("source,target\n1.2676506002282294e+30,7\n7,8\n", "rounded"),
+    ("region,north,east\n", "the only row"),
+    ("a,b\nb,c\nsource,target\nt,a\n", "move the header"),
+    ("SUID,interaction,name,shared interaction\n7,pp,A (pp) B,pp\n8,pp,B (pp) C,pp\n", "Cytoscape"),
     ("{\"elements\": []}", "node-link"),
 ];
 
-/// The nodes and edges that `graph` finds, and its notes.
-fn describe(desk: &Desk, arguments: &str) -> ((u64, u64), String) {
+/// The nodes and edges that `graph` finds.
+fn size(desk: &Desk, arguments: &str) -> (u64, u64) {
     let graph = desk.json(&format!("graph {arguments}"));
-    let size = (graph["nodes"].as_u64().unwrap(), graph["edges"].as_u64().unwrap());
-    (size, graph["notes"].to_string())
+    (graph["nodes"].as_u64().unwrap(), graph["edges"].as_u64().unwrap())
 }
 
 #[test]
-fn a_recognisable_layout_is_read_without_a_doubt() {
+fn a_recognisable_layout_is_read_unasked() {
     let desk = Desk::new();
     for &(name, text, nodes, edges) in READ {
         desk.write(name, text);
-        let (size, notes) = describe(&desk, name);
-        assert_eq!(size, (nodes, edges), "{name}");
-        assert!(!notes.contains("graph_format"), "{name}: {notes}");
+        assert_eq!(size(&desk, name), (nodes, edges), "{name}");
     }
 }
 
 #[test]
-fn an_edge_list_that_could_be_something_else_is_read_with_a_note() {
+fn a_file_in_doubt_is_refused_with_the_key_that_settles_it() {
     let desk = Desk::new();
-    for &(text, nodes, edges, note) in NOTED {
+    for &(text, key, value, nodes, edges) in IN_DOUBT {
         desk.write("a.txt", text);
-        let (size, notes) = describe(&desk, "a.txt");
-        assert_eq!(size, (nodes, edges), "{text}");
-        assert!(notes.contains(note), "{text}: {notes}");
+        desk.says(2, "graph a.txt", &["a.txt:", key, &format!("\"{value}\"")]);
+        let flag = key.replace('_', "-");
+        assert_eq!(size(&desk, &format!("a.txt --{flag} '{value}'")), (nodes, edges), "{text}");
     }
 }
 
@@ -135,13 +222,13 @@ fn another_layout_is_refused_with_what_was_seen() {
 fn graph_format_decides_how_a_table_is_read() {
     let desk = Desk::new();
     desk.write("a.txt", "1 5 6\n2 6 7\n3 8 9\n");
-    for (format, size) in
+    for (format, expected) in
         [("edges", (6, 3)), ("edges(2,3)", (5, 3)), ("matrix", (3, 3)), ("adjacency", (8, 6))]
     {
-        assert_eq!(describe(&desk, &format!("a.txt --graph-format '{format}'")).0, size, "{format}");
+        assert_eq!(size(&desk, &format!("a.txt --graph-format '{format}'")), expected, "{format}");
     }
     desk.write("b.csv", "Cable,Near End,Far End\nc1,a,b\nc2,b,c\nc3,c,d\n");
-    assert_eq!(describe(&desk, "b.csv --graph-format 'edges(near end,far end)'").0, (4, 3));
+    assert_eq!(size(&desk, "b.csv --graph-format 'edges(near end,far end)'"), (4, 3));
     desk.says(2, "graph b.csv --graph-format 'edges(u,v)'", &["b.csv:1", "Cable,Near End"]);
     desk.says(2, "sim --algorithm floodmax --n 3 --graph-format matrix", &["a graph file"]);
 }

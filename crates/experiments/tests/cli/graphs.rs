@@ -71,7 +71,7 @@ fn every_dialect_gives_the_same_graph() {
             assert_eq!(trial["time"], if name == "excel.csv" { 18 } else { 20 }, "{name}");
         }
     }
-    desk.says(0, "graph zoo.gml", &["merged 1 parallel edge", "dropped 1 self-loop"]);
+    desk.says(0, "graph zoo.gml", &["merged 1 repeated edge", "dropped 1 self-loop"]);
 }
 
 #[test]
@@ -138,4 +138,60 @@ fn a_pattern_gives_a_cell_per_file_and_the_result_keeps_the_graphs() {
         .collect();
     assert_eq!(rows, ["file(nets/a (1), b.csv) 7", "file(nets/b.csv) 200", "file(b.csv) 200"]);
     desk.script(1, "grep -r \"$PWD\" moved");
+}
+
+/// The links that a run of FloodMax on `net.csv` stores, given these further keys.
+fn stored_links(table: &str, keys: &str) -> String {
+    let desk = Desk::with(&format!(
+        "repetitions = 1\n[sweep]\nalgorithm = 'floodmax'\ntopology = 'net.csv'\n{keys}"
+    ));
+    desk.write("net.csv", table);
+    desk.script(0, "ringleader run e.toml --no-plots; rm net.csv; ringleader verify results/e");
+    desk.script(0, "tail -n +2 results/e/graphs/*[0-9a-f].csv")
+}
+
+#[test]
+fn repeated_rows_that_differ_in_weight_must_be_called_parallel_links_or_samples() {
+    let log = "source,target,avg,hops\na,b,12,1\nb,a,40,1\na,b,30,1\na,b,30,1\nb,c,7,1\nc,c,1,1\nc,c,2,1\n";
+    let desk = Desk::new();
+    desk.write("net.csv", log);
+    let sim = "sim floodmax --topology net.csv";
+    desk.says(
+        2,
+        &format!("{sim} --delay 'weight(avg)'"),
+        &["net.csv:3", "40 here", "12 on line 2", "repeated_edges"],
+    );
+    desk.says(2, &format!("{sim} --delay 'weight(avg)' --direction directed"), &["net.csv:4", "30 here"]);
+    desk.says(2, &format!("{sim} --repeated-edges samples"), &["means nothing without"]);
+    assert_eq!(stored_links(log, "delay = 'weight(hops)'"), "0,1,1\n1,2,1\n");
+    assert_eq!(stored_links(log, "delay = 'weight(avg)'\nrepeated_edges = 'parallel'"), "0,1,12\n1,2,7\n");
+    assert_eq!(
+        stored_links(log, "delay = 'weight(avg)'\nrepeated_edges = 'samples'"),
+        "0,1,24\n1,0,40\n1,2,7\n2,1,7\n"
+    );
+}
+
+#[test]
+fn weights_may_have_a_unit_of_time_if_all_have_the_same() {
+    assert_eq!(
+        stored_links("source,target,rtt\na,b,2.5ms\nb,c,7 ms\n", "delay = 'weight(rtt)'"),
+        "0,1,3\n1,2,7\n"
+    );
+    let desk = Desk::new();
+    desk.write("net.csv", ",a,b\na,0ms,900ms\nb,1.2s,0ms\n");
+    desk.says(2, "sim floodmax --topology net.csv --delay weight", &["net.csv:3", "`1.2s`", "one unit"]);
+}
+
+#[test]
+fn similar_names_may_be_one_node_in_a_result() {
+    assert_eq!(stored_links("source,target\na,b\nB,c\n", "similar_names = 'same'"), "0,1,\n1,2,\n");
+}
+
+#[test]
+fn a_stored_result_opens_though_its_component_has_no_file() {
+    let desk = Desk::with("repetitions = 1\n[sweep]\nalgorithm = 'floodmax'\nn = 3\ncomponent = 'refuse'");
+    desk.ok("run e.toml --no-plots");
+    desk.script(0, "cd results/e; for f in *.toml; do sed s/refuse/largest/ $f >new; mv new $f; done");
+    desk.ok("verify results/e");
+    desk.ok("run results/e/experiment.toml --dry-run");
 }

@@ -70,7 +70,7 @@ fn find_end(folded_names: &[String], end: &str) -> Option<usize> {
     None
 }
 
-/// Whether two names are like `Router A` and `Router B`, or `as1` and `as2`.
+/// Whether two names are like `Router A` and `Router B`, `as1` and `as2`, or `src_ip` and `dst_ip`.
 pub fn are_twins(first: &str, second: &str) -> bool {
     let (first, second) = (fold(first), fold(second));
     for (first_mark, second_mark) in [('a', 'b'), ('a', 'z'), ('1', '2')] {
@@ -80,7 +80,9 @@ pub fn are_twins(first: &str, second: &str) -> bool {
             return true;
         }
     }
-    false
+    ENDS.iter().any(|(source, target)| {
+        first.strip_prefix(source).is_some_and(|stem| second.strip_prefix(target) == Some(stem))
+    })
 }
 
 /// Whether a column's name is like `weight` or `latency_ms`.

@@ -1,38 +1,38 @@
 //! Reads a table with one edge in each row.
 
+use super::comments;
 use super::header::Header;
 use super::rows::{Row, Table};
 use super::split::Separator;
-use crate::base::text::{counted, line_of};
+use crate::base::text::line_of;
 use crate::graph::builder::{Builder, position_of};
 use crate::graph::flaw::{Flaw, quoted, reject};
-use crate::graph::words::{is_counter, is_fraction, is_number};
+use crate::graph::words::is_word;
 
 /// Reads the rows below `header`.
 pub fn read(table: &Table<'_>, header: &Header, builder: &mut Builder<'_>) -> Result<(), Flaw> {
     let weight_column = builder.attribute.and_then(|attribute| weight_column(header, attribute));
     header.names.iter().for_each(|name| builder.notice(name));
-    let has_header_row = !header.names.is_empty() && !header.is_comment;
-    // Under a CSV header, `#rust` is a name and `# rust` a comment.
-    let names_may_have_marks = has_header_row && table.separator != Separator::Blanks;
     let mut skipped = Vec::new();
     for row in table.rows().skip_while(|row| row.offset() < header.body_offset) {
         if row.is_comment() {
-            if !is_like_an_edge(row) {
+            if !comments::is_like_an_edge(row) {
                 continue;
             }
-            if !names_may_have_marks {
+            if !comments::are_edges(table, header) {
                 skipped.push(row);
                 continue;
             }
         }
-        let repeats_header = has_header_row && row.fields().take(header.names.len()).eq(&header.names);
+        let repeats_header = header.has_own_row() && row.fields().take(header.names.len()).eq(&header.names);
         if !repeats_header {
             add_edge(row, header, weight_column, builder)?;
         }
     }
-    builder.notes.extend(header.note.clone());
-    check_skipped(table, &skipped, builder)
+    if !header.is_given {
+        check_heading(table, header, builder)?;
+    }
+    check_skipped(&skipped, builder)
 }
 
 /// Without a header, the weight follows the ends.
@@ -42,12 +42,6 @@ fn weight_column(header: &Header, attribute: &str) -> Option<usize> {
     }
     let is_unnamed = header.names.is_empty() || header.is_comment;
     if is_unnamed && attribute == "weight" { Some(header.ends.0.max(header.ends.1) + 1) } else { None }
-}
-
-/// Whether a comment has several fields and no space after its mark.
-fn is_like_an_edge(comment: Row<'_>) -> bool {
-    let after_mark = comment.line().get(1..).unwrap_or_default();
-    comment.fields().count() > 1 && !after_mark.starts_with([' ', '#'])
 }
 
 fn add_edge(
@@ -95,7 +89,7 @@ fn in_braces<'t>(line: &'t str, attribute: &str) -> &'t str {
 }
 
 /// Looks again at the comments that might have been edges, now that the nodes are known.
-fn check_skipped(table: &Table<'_>, skipped: &[Row<'_>], builder: &mut Builder<'_>) -> Result<(), Flaw> {
+fn check_skipped(skipped: &[Row<'_>], builder: &Builder<'_>) -> Result<(), Flaw> {
     if let Some(row) = skipped.iter().find(|row| builder.has_node(row.name(0))) {
         reject!(
             row.offset(),
@@ -103,35 +97,31 @@ fn check_skipped(table: &Table<'_>, skipped: &[Row<'_>], builder: &mut Builder<'
             quoted(row.name(0))
         );
     }
-    let doubtful: Vec<&Row<'_>> = skipped.iter().filter(|row| builder.has_node(row.name(1))).collect();
-    if let Some(first) = doubtful.first() {
-        builder.notes.push(format!(
-            "skipped {} that may be edges, from line {}; in a CSV file with the header `source,target`, names may begin with `#`",
-            counted(doubtful.len() as u64, "comment"),
-            line_of(table.text, first.offset())
-        ));
-    }
     Ok(())
 }
 
-/// Notes a first edge that may have been meant as a header.
-pub fn note_doubtful_header(header: &Header, rows: &[Row<'_>], builder: &mut Builder<'_>) {
-    let [first, others @ ..] = &rows[header.rows..] else { return };
-    if !header.names.is_empty() {
-        return;
-    }
-    // A data frame without names numbers its columns from 0.
-    let numbers_columns = first.field(0) == "0" && is_counter(first.fields());
-    let is_doubtful = if numbers_columns {
-        let is_repeated = others.iter().any(|row| row.name(0) == "0" && row.name(1) == "1");
-        let heads_fractions = others.iter().any(|row| is_fraction(row.field(2)));
-        builder.first_edge_stands_alone() || is_repeated || heads_fractions
-    } else {
-        builder.first_edge_stands_alone() && !is_number(first.field(0))
+/// Refuses a row that was taken for a title or a header, but names a node as an edge would.
+fn check_heading(table: &Table<'_>, header: &Header, builder: &Builder<'_>) -> Result<(), Flaw> {
+    let mut rows = table.rows().filter(|row| !row.is_comment());
+    let mut heading: Vec<Row<'_>> = rows.by_ref().take(header.rows).collect();
+    let Some(first_edge) = rows.next() else { return Ok(()) };
+    // A data frame's header is known by the empty name above its row numbers.
+    let is_known = header.has_own_row() && (header.names_ends || header.names[0].is_empty());
+    let known_header = if is_known { heading.pop() } else { None };
+    let names_a_node = |row: &&Row<'_>| {
+        let (source, target) = (row.name(header.ends.0), row.name(header.ends.1));
+        // The number in `Nodes,5` is a node only by chance.
+        (builder.has_node(source) && !target.is_empty()) || (builder.has_node(target) && is_word(target))
     };
-    if is_doubtful {
-        builder.notes.push(
-            "read the first row as an edge; if it is a header, name its columns `source` and `target`; if not, graph_format = \"edges\" says so".into(),
-        );
-    }
+    let Some(row) = heading.iter().find(names_a_node) else { return Ok(()) };
+    let from_line = |row: Row<'_>| {
+        format!("set graph_format = \"edges-from-line({})\"", line_of(table.text, row.offset()))
+    };
+    let if_edge = if known_header.is_some() { "move the header above it".into() } else { from_line(*row) };
+    reject!(
+        row.offset(),
+        "{} seems to be a heading, but it names a node; if it is an edge, {if_edge}. If not, {}",
+        quoted(row.line()),
+        from_line(first_edge)
+    )
 }

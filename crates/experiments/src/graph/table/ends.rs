@@ -3,7 +3,7 @@
 use super::SAMPLE;
 use super::columns::{are_twins, is_quantity, short_ends};
 use super::header::Header;
-use super::rows::{Row, is_distinct, names_in};
+use super::rows::{Row, names_in};
 use super::signs::Sign;
 use crate::graph::flaw::quoted;
 use crate::graph::words::{is_counter, is_fraction, is_number, is_several_numbers, is_word};
@@ -21,16 +21,12 @@ pub fn elsewhere(rows: &[Row<'_>], header: &Header) -> Option<Sign> {
     }
     if source > 0 && is_word(first.field(0)) && !is_word(first.field(source)) {
         let seen = "the rows and the columns have different names, and hold numbers between them";
-        return Some(Sign::new(first, seen, cure(header, header.ends)).decisive());
+        return Some(Sign::new(first, seen, cure(header, header.ends)));
     }
-    if first.width() < target + 2 {
-        return None;
-    }
-    if rows.iter().all(|row| is_arrow(row.field(target))) {
+    if first.width() > target + 1 && rows.iter().all(|row| is_arrow(row.field(target))) {
         let seen = format!("{} stands between the two ends", quoted(first.field(target)));
-        return Some(Sign::new(first, seen, cure(header, (source, target + 1))).decisive());
+        return Some(Sign::new(first, seen, cure(header, (source, target + 1))));
     }
-    let has_header = !header.names.is_empty();
     let counts_rows = rows.len() > 2 && is_counter(rows.iter().map(|row| row.field(source)));
     let ends_link_up = links_up(rows, header.ends);
     if (counts_rows || !ends_link_up)
@@ -43,21 +39,26 @@ pub fn elsewhere(rows: &[Row<'_>], header: &Header) -> Option<Sign> {
             source + 1,
             target + 1
         );
-        let has_names = is_word(first.field(rival.1));
-        let self_loops = rows.iter().filter(|row| row.name(source) == row.name(target)).count();
-        let is_decisive = has_header || has_names || self_loops > 1 || has_tag(rows, header.ends);
-        return Some(Sign::new(first, seen, cure(header, rival)).decisive_if(is_decisive));
+        return Some(Sign::new(first, seen, cure(header, rival)));
     }
     let others_are_quantities = header.names.iter().skip(target + 1).all(|name| is_quantity(name));
-    if has_header && !others_are_quantities {
+    let ends_are_clear = others_are_quantities && ends_link_up;
+    if !header.names.is_empty() && !ends_are_clear {
         let seen = format!(
             "the header does not say that {} and {} are the ends",
             quoted(name(source)),
             quoted(name(target))
         );
-        return Some(Sign::new(first, seen, "graph_format = \"edges(FROM,TO)\" names two columns"));
+        return Some(Sign::new(first, seen, "name their columns with graph_format = \"edges(FROM,TO)\""));
     }
     None
+}
+
+/// The header of the table of edges that Cytoscape exports, whose ends are written `a (pp) b`.
+pub fn in_one_column(first: Row<'_>) -> Option<Sign> {
+    let seen = "this is Cytoscape's table of edges, which has both ends in one column";
+    let cure = "export the network as SIF or GraphML, or give each end a column and set graph_format = \"edges(FROM,TO)\"";
+    first.fields().any(|name| name == "shared interaction").then(|| Sign::new(first, seen, cure))
 }
 
 /// Whether a field is like `->`, `<-->` or `:`.
@@ -105,16 +106,6 @@ fn rival_ends(rows: &[Row<'_>], header: &Header, counts_rows: bool) -> Option<(u
     None
 }
 
-/// Whether one end is always the same word, as the `e` in `e 1 2`, and yet the rows are no star.
-fn has_tag(rows: &[Row<'_>], (source, target): (usize, usize)) -> bool {
-    let is_constant_word = |column: usize| {
-        let word = rows[0].field(column);
-        is_word(word) && rows.iter().all(|row| row.field(column) == word)
-    };
-    (is_constant_word(source) && !is_distinct(rows, target))
-        || (is_constant_word(target) && !is_distinct(rows, source))
-}
-
 fn cure(header: &Header, (source, target): (usize, usize)) -> String {
     let column = |column: usize| match header.names.get(column) {
         Some(name) if is_word(name) && !name.contains([',', '"']) => name.clone(),
@@ -129,29 +120,24 @@ pub fn odd_name(rows: &[Row<'_>], (source, target): (usize, usize)) -> Option<Si
         for name in [row.field(source), row.field(target)] {
             if is_arrow(name) || (name.starts_with('[') && !name.contains(']')) {
                 let seen = format!("{} is more like punctuation than a name", quoted(name));
-                return Some(Sign::new(row, seen, "write each edge as `source,target`").decisive());
+                return Some(Sign::new(row, seen, "write each edge as `source,target`"));
             }
-            if name.contains("E+") && is_number(name) {
+            if name.contains('+') && name.contains(['E', 'e']) && is_number(name) {
                 let seen = format!("a spreadsheet seems to have rounded the name {}", quoted(name));
-                return Some(
-                    Sign::new(row, seen, "format the ends as text, and save the file again").decisive(),
-                );
+                return Some(Sign::new(row, seen, "format the ends as text, and save the file again"));
             }
             if !name.contains(' ') {
                 continue;
             }
             if is_several_numbers(name) || name.contains(" # ") || name.contains(" -> ") {
                 let seen = format!("{} would be one name", quoted(name));
-                let sign = Sign::new(
-                    row,
-                    seen,
-                    "use one separator throughout, and put comments on lines of their own",
-                );
-                return Some(sign.decisive_if(is_several_numbers(name)));
+                let cure = "use one separator throughout, and put comments on lines of their own";
+                return Some(Sign::new(row, seen, cure));
             }
         }
     }
-    let is_missing = |name: &str| matches!(name, "NA" | "NaN" | "nan" | "N/A" | "n/a" | "#N/A" | "NULL");
+    let is_missing =
+        |name: &str| matches!(name, "NA" | "NaN" | "nan" | "N/A" | "n/a" | "#N/A" | "NULL" | "null" | "inf");
     if let Some(&row) = rows.iter().find(|row| is_missing(row.field(source)) || is_missing(row.field(target)))
     {
         let seen = format!("{} seems to lack an end", quoted(row.line()));

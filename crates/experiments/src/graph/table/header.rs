@@ -4,7 +4,7 @@ use super::SAMPLE;
 use super::columns::{named_ends, short_ends};
 use super::rows::{Row, Table};
 use super::split::{self, Separator};
-use crate::base::text::{line_of, shortened};
+use crate::base::text::shortened;
 use crate::graph::builder::position_of;
 use crate::graph::flaw::{Flaw, reject};
 use crate::graph::words::{is_number, is_word};
@@ -28,7 +28,8 @@ pub struct Header {
     pub ends: (usize, usize),
     /// Whether the names say which columns those are.
     pub names_ends: bool,
-    pub note: Option<String>,
+    /// Whether the user has said where the edges begin.
+    pub is_given: bool,
 }
 
 impl Header {
@@ -40,11 +41,7 @@ impl Header {
             if let Some(ends) = named_ends(&names)
                 && is_header(sample, index, &names, ends)
             {
-                let mut header = Self { names, ends, names_ends: true, ..Self::above(sample, index + 1) };
-                if index > TITLE_ROWS {
-                    header.note = Some(heading_note(table, sample[index]));
-                }
-                return header;
+                return Self { names, ends, names_ends: true, ..Self::above(sample, index + 1) };
             }
         }
         let mut header = Self::without_known_names(table, sample);
@@ -84,6 +81,36 @@ impl Header {
         )
     }
 
+    /// The header of a table whose first edge is on `line`, from 1.
+    pub fn above_line(table: &Table<'_>, rows: &[Row<'_>], line: usize) -> Result<Self, Flaw> {
+        let body_offset = table.text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        let count = rows.partition_point(|row| row.offset() < body_offset);
+        if count == rows.len() {
+            reject!(
+                rows[count - 1].offset(),
+                "this is the last row, but graph_format has the edges begin on line {line}"
+            );
+        }
+        let mut header = Self { body_offset, is_given: true, ..Self::above(rows, count) };
+        if count > 0 {
+            let names = names_at(&rows[count - 1..rows.len().min(count + SAMPLE)], 0);
+            let after_row_numbers = (names.len() > 2 && names[0].is_empty()).then_some((1, 2));
+            let ends = named_ends(&names).or(short_ends(&names)).or(after_row_numbers);
+            // A data frame's `0,1,2` names no weight, which then follows the ends.
+            let has_words = names.iter().any(|name| is_word(name));
+            header.ends = ends.unwrap_or(header.ends);
+            if has_words && (ends.is_some() || fits_above(rows[count - 1], rows[count])) {
+                header.names = names;
+            }
+        }
+        Ok(header)
+    }
+
+    /// Whether a row of the table, and no comment, names the columns.
+    pub fn has_own_row(&self) -> bool {
+        !self.names.is_empty() && !self.is_comment
+    }
+
     /// Whether a column is called `name`.
     pub fn has_name(&self, name: &str) -> bool {
         !name.is_empty() && self.names.iter().any(|own| own == name)
@@ -99,7 +126,7 @@ impl Header {
             is_comment: false,
             ends: (0, 1),
             names_ends: false,
-            note: None,
+            is_given: false,
         }
     }
 
@@ -119,10 +146,7 @@ impl Header {
             return header;
         }
         let (last, first_edge) = (sample[count - 1], sample[count]);
-        header.note = Some(heading_note(table, last));
-        if last.filled() == last.width()
-            && (first_edge.width()..=first_edge.fields().count()).contains(&last.width())
-        {
+        if fits_above(last, first_edge) {
             header.names = last.fields().take(last.width()).map(str::to_owned).collect();
         }
         header
@@ -144,8 +168,9 @@ impl Header {
     }
 }
 
-fn heading_note(table: &Table<'_>, last: Row<'_>) -> String {
-    format!("read all up to line {} as a heading", line_of(table.text, last.offset()))
+/// Whether `row` has a name for each column of `first_edge`.
+fn fits_above(row: Row<'_>, first_edge: Row<'_>) -> bool {
+    row.filled() == row.width() && (first_edge.width()..=first_edge.fields().count()).contains(&row.width())
 }
 
 /// A row as names of columns. R leaves its column of row numbers out; this puts it back, unnamed.

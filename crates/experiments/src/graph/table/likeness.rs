@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::columns::is_quantity;
 use super::rows::names_in;
 use super::signs::Sign;
-use super::square::{Square, is_cell};
-use crate::graph::words::{is_fraction, is_number, number};
+use super::square::{Square, is_cell, value_of};
+use crate::graph::words::{is_fraction, is_number};
 
 /// A square with more columns than this is too wide to pass for an edge list.
 const WIDEST_EDGE_LIST: usize = 8;
@@ -13,10 +14,9 @@ const WIDEST_EDGE_LIST: usize = 8;
 /// What a square table seems to be.
 pub enum Likeness {
     Matrix,
-    /// It makes sense as an edge list too.
-    Either,
-    /// It makes little sense as an edge list, but has none of the marks of a matrix.
-    Neither,
+    EdgeList,
+    /// It makes sense as both, or as neither.
+    Unclear,
 }
 
 impl Square<'_> {
@@ -25,7 +25,7 @@ impl Square<'_> {
         if self.has_matching_names() {
             return Likeness::Matrix;
         }
-        let value = |row: usize, column: usize| number(self.cell(row, column)).unwrap_or(0.0);
+        let value = |row: usize, column: usize| value_of(self.cell(row, column)).unwrap_or(0.0);
         let is_symmetric = self.all_pairs(|row, column| self.cell(row, column) == self.cell(column, row));
         let is_regular = is_symmetric || self.has_blank_diagonal();
         let has_only_bits = self.all_pairs(|row, column| [0.0, 1.0].contains(&value(row, column)));
@@ -34,14 +34,19 @@ impl Square<'_> {
         let has_marks = is_regular || has_only_bits || has_least_diagonal;
         let is_small = self.size() == 3;
         let has_two_sets_of_names = self.has_left_names && !self.top_names.is_empty();
-        if self.makes_sense_as_edges() {
-            if is_regular && !is_small { Likeness::Matrix } else { Likeness::Either }
-        } else if is_regular || (has_marks && !has_two_sets_of_names) {
-            Likeness::Matrix
-        } else if is_small && !has_marks {
-            Likeness::Either
+        let is_matrix = if self.makes_sense_as_edges() {
+            is_regular && !is_small
         } else {
-            Likeness::Neither
+            is_regular || (has_marks && !has_two_sets_of_names)
+        };
+        // A triangle under `u,v,weight` is square by chance.
+        let names_a_weight = self.top_names.last().is_some_and(|name| is_quantity(name));
+        if is_matrix {
+            Likeness::Matrix
+        } else if names_a_weight && !is_regular && self.makes_sense_as_edges() {
+            Likeness::EdgeList
+        } else {
+            Likeness::Unclear
         }
     }
 
@@ -62,7 +67,7 @@ impl Square<'_> {
         self.size() <= WIDEST_EDGE_LIST && names_in(self.rows, &[first, first + 1]).len() <= self.size() + 1
     }
 
-    /// The sign that a table read as edges may be a matrix.
+    /// The sign that a table may be a matrix.
     pub fn sign(&self) -> Sign {
         Sign::new(
             self.rows[0],

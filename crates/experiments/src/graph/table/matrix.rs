@@ -2,26 +2,32 @@
 
 use foldhash::HashSet;
 
-use super::square::{Square, is_no_link};
-use crate::base::text::counted;
+use super::square::{Square, is_no_link, value_of};
 use crate::graph::builder::Builder;
 use crate::graph::flaw::{Flaw, quoted, reject};
 use crate::graph::options::Direction;
-use crate::graph::words::{is_number, number};
+use crate::graph::words::is_number;
 
 /// Reads the links of a matrix. Its nodes are numbered in the order of its rows.
-pub fn read(square: &Square<'_>, direction: Direction, builder: &mut Builder<'_>) -> Result<(), Flaw> {
+pub fn read(
+    square: &Square<'_>,
+    direction: Option<Direction>,
+    builder: &mut Builder<'_>,
+) -> Result<(), Flaw> {
     builder.lists_each_direction = true;
+    // Each node has a row of its own, so similar names are meant to differ.
+    builder.similar_names = None;
     declare_nodes(square, builder)?;
     let columns = columns_of_nodes(square, builder)?;
-    let (mut one_way_cells, mut two_way_cells) = (0, 0);
+    let (mut first_one_way, mut has_two_way) = (None, false);
+    let (mut has_one_way_up, mut has_one_way_down) = (false, false);
     for (from, row) in square.rows.iter().enumerate() {
         for to in 0..square.size() {
             let cell = square.cell(from, columns[to]);
             if from == to || is_no_link(cell) {
                 continue;
             }
-            if !number(cell).is_some_and(|value| value > 0.0) {
+            if !value_of(cell).is_some_and(|value| value > 0.0) {
                 reject!(
                     row.offset(),
                     "{} is in a matrix, whose cells are numbers above 0, or else 0 or empty for no link",
@@ -29,24 +35,30 @@ pub fn read(square: &Square<'_>, direction: Direction, builder: &mut Builder<'_>
                 );
             }
             // A table of ones says only which links there are.
-            if number(cell) != Some(1.0) {
+            if value_of(cell) != Some(1.0) {
                 builder.notice("latency");
             }
             let weight = if builder.attribute.is_some() { Some(row.with_point(cell)?) } else { None };
             builder.edge_between((from as u32, to as u32), weight.as_deref(), row.offset())?;
             if !is_no_link(square.cell(to, columns[from])) {
-                two_way_cells += 1;
-            } else if direction == Direction::Undirected {
-                one_way_cells += 1;
+                has_two_way = true;
+            } else if direction != Some(Direction::Directed) {
+                first_one_way.get_or_insert((from, to));
+                has_one_way_up |= from < to;
+                has_one_way_down |= from > to;
                 builder.edge_between((to as u32, from as u32), weight.as_deref(), row.offset())?;
             }
         }
     }
-    if one_way_cells > 0 && two_way_cells > 0 {
-        builder.notes.push(format!(
-            "added the way back for {} that the matrix gives one way only; direction = \"directed\" would not",
-            counted(one_way_cells, "link")
-        ));
+    // A triangle gives each link once, and means both ways.
+    let is_triangle = !has_two_way && has_one_way_up != has_one_way_down;
+    if let Some((from, to)) = first_one_way.filter(|_| direction.is_none() && !is_triangle) {
+        reject!(
+            square.rows[from].offset(),
+            "this matrix has a link from {} to {}, and none back; set direction = \"directed\" to keep it one way, or \"undirected\" to give the way back the same value",
+            quoted(builder.id(from as u32)),
+            quoted(builder.id(to as u32))
+        );
     }
     Ok(())
 }
@@ -58,13 +70,6 @@ fn declare_nodes(square: &Square<'_>, builder: &mut Builder<'_>) -> Result<(), F
             Some(name) => builder.declare(name, row.offset())?,
             None => builder.declare(&index.to_string(), row.offset())?,
         };
-    }
-    if names.first().is_some_and(|name| is_number(name)) {
-        builder.notes.push("read the numbers at the matrix's edge as the names of its nodes".into());
-    }
-    const SUMMARIES: [&str; 6] = ["average", "avg", "mean", "median", "sum", "total"];
-    if let Some(name) = names.last().filter(|name| SUMMARIES.contains(&name.to_lowercase().as_str())) {
-        builder.notes.push(format!("took {} for a node; if it sums up the others, delete it", quoted(name)));
     }
     Ok(())
 }
@@ -98,8 +103,5 @@ fn columns_of_nodes(square: &Square<'_>, builder: &mut Builder<'_>) -> Result<Ve
             );
         }
     }
-    builder
-        .notes
-        .push("the matrix's columns are not named as its rows are; took them in the same order".into());
     Ok(columns)
 }

@@ -5,11 +5,14 @@
 
 mod adjacency;
 mod columns;
+mod comments;
 mod edge_list;
 mod ends;
 mod header;
 mod likeness;
+mod markdown;
 mod matrix;
+mod matrix_doubts;
 mod rows;
 mod sections;
 mod separator;
@@ -19,11 +22,10 @@ mod square;
 
 use super::builder::Builder;
 use super::flaw::Flaw;
-use super::options::{Direction, GraphFormat};
+use super::options::{GraphFormat, Reading};
 use header::Header;
 use likeness::Likeness;
 use rows::{Row, Table};
-use signs::Sign;
 use square::Square;
 
 /// The rows that are enough to judge a table's separator and header by.
@@ -33,71 +35,75 @@ const SAMPLE: usize = 200;
 pub fn parse(
     text: &str,
     extension: &str,
-    format: &GraphFormat,
-    direction: Direction,
+    reading: &Reading<'_>,
     builder: &mut Builder<'_>,
 ) -> Result<(), Flaw> {
+    builder.similar_names = Some(reading.similar_names);
+    let format = reading.format;
     let is_auto = *format == GraphFormat::Auto;
     let may_be_adjacency = is_auto || *format == GraphFormat::Adjacency;
     if may_be_adjacency && extension == "sif" {
-        adjacency::parse(text, adjacency::Style::Sif, builder)?;
+        adjacency::parse(text, adjacency::Style::Sif, builder)
     } else if may_be_adjacency && adjacency::has_colons(text) {
-        adjacency::parse(text, adjacency::Style::Colons, builder)?;
+        adjacency::parse(text, adjacency::Style::Colons, builder)
     } else if *format == GraphFormat::Adjacency || (is_auto && extension == "adjlist") {
-        adjacency::parse(text, adjacency::Style::Plain, builder)?;
+        adjacency::parse(text, adjacency::Style::Plain, builder)
     } else {
-        let table = Table::split(text, separator::choose(text))?;
-        parse_rows(&table, format, direction, builder)?;
+        parse_rows(&Table::split(text, separator::choose(text))?, reading, builder)
     }
-    builder.note_names_alike();
-    Ok(())
 }
 
-fn parse_rows(
-    table: &Table<'_>,
-    format: &GraphFormat,
-    direction: Direction,
-    builder: &mut Builder<'_>,
-) -> Result<(), Flaw> {
+fn parse_rows(table: &Table<'_>, reading: &Reading<'_>, builder: &mut Builder<'_>) -> Result<(), Flaw> {
     let rows = table.data_rows();
     if rows.is_empty() {
         return Ok(());
     }
-    match format {
-        GraphFormat::Auto => recognise(table, &rows, direction, builder),
+    match reading.format {
+        GraphFormat::Auto => recognise(table, &rows, reading, builder),
         GraphFormat::Edges => edge_list::read(table, &Header::find(table, &rows), builder),
         GraphFormat::EdgesBetween(from, to) => {
             edge_list::read(table, &Header::with_ends(table, &rows, from, to)?, builder)
         }
-        GraphFormat::Matrix => matrix::read(&Square::require(&rows)?, direction, builder),
+        GraphFormat::EdgesFromLine(line) => {
+            edge_list::read(table, &Header::above_line(table, &rows, *line)?, builder)
+        }
+        GraphFormat::Matrix => {
+            let square = Square::require(&rows, None)?;
+            matrix_doubts::check_names(&square)?;
+            matrix::read(&square, reading.direction, builder)
+        }
+        GraphFormat::MatrixWithNames => {
+            matrix::read(&Square::require(&rows, Some(true))?, reading.direction, builder)
+        }
+        GraphFormat::MatrixWithoutNames => {
+            matrix::read(&Square::require(&rows, Some(false))?, reading.direction, builder)
+        }
         GraphFormat::Adjacency => unreachable!("adjacency rows are read line by line"),
     }
 }
 
-/// Reads rows whose layout is not given.
+/// Reads rows whose layout is not given, unless it is in doubt.
 fn recognise(
     table: &Table<'_>,
     rows: &[Row<'_>],
-    direction: Direction,
+    reading: &Reading<'_>,
     builder: &mut Builder<'_>,
 ) -> Result<(), Flaw> {
     let header = Header::find(table, rows);
-    let mut found = Vec::new();
-    if !header.names_ends
-        && let Some(square) = Square::find(rows)
-    {
+    let square = if header.names_ends { None } else { Square::find(rows) };
+    if let Some(square) = square {
         match square.likeness() {
-            Likeness::Matrix => return matrix::read(&square, direction, builder),
-            Likeness::Either => found.push(square.sign()),
-            Likeness::Neither => found.push(square.sign().decisive()),
+            Likeness::Matrix => {
+                matrix_doubts::check_names(&square)?;
+                matrix_doubts::check_zeros(&square)?;
+                return matrix::read(&square, reading.direction, builder);
+            }
+            Likeness::Unclear => return Err(square.sign().refusal()),
+            Likeness::EdgeList => {}
         }
     }
-    found.extend(signs::examine(table, rows, &header));
-    if let Some(sign) = found.iter().find(|sign| sign.is_decisive) {
-        return Err(sign.refusal());
+    match signs::first(table, rows, &header) {
+        Some(sign) => Err(sign.refusal()),
+        None => edge_list::read(table, &header, builder),
     }
-    edge_list::read(table, &header, builder)?;
-    builder.notes.extend(found.iter().map(Sign::note));
-    edge_list::note_doubtful_header(&header, rows, builder);
-    Ok(())
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
+use super::markdown;
 use super::split::{self, Separator};
-use crate::graph::builder::without_point_zero;
 use crate::graph::flaw::{Flaw, reject};
-use crate::graph::words::{self, is_comment, is_number};
+use crate::graph::names::without_point_zero;
+use crate::graph::words::{self, is_comment, is_number, split_unit};
 
 /// All the rows of a file that are not empty. The fields share one buffer, so that a million rows
 /// do not need millions of allocations.
@@ -61,6 +62,10 @@ impl<'t> Table<'t> {
             if record.as_slice().contains('\n') && line.matches('"').count() % 2 == 1 {
                 reject!(offset, "a quote in this row is never closed");
             }
+            let has_bars = separator == b'|';
+            if has_bars && markdown::is_rule(line) {
+                continue;
+            }
             // In `1,2 # spare` the last field is a number and a comment.
             match line.split_once(" #") {
                 Some((data, _))
@@ -70,6 +75,9 @@ impl<'t> Table<'t> {
                         .is_some_and(|last| is_number(last.trim())) =>
                 {
                     self.push(offset..end, split::fields(data, self.separator).iter().map(String::as_str));
+                }
+                Some(_) | None if has_bars => {
+                    self.push(offset..end, record.iter().map(split::bare).map(markdown::without_emphasis))
                 }
                 Some(_) | None => self.push(offset..end, record.iter().map(split::bare)),
             }
@@ -205,12 +213,13 @@ impl<'t> Row<'t> {
         let has_semicolons = self.separator() == Separator::Byte(b';');
         let (grouping, decimal) = if has_semicolons { ('.', ',') } else { (',', '.') };
         if let Some((whole, part)) = number.split_once(grouping)
-            && part.len() == 3
+            && split_unit(part).0.len() == 3
             && whole != "0"
         {
             reject!(self.offset(), "`{number}` is ambiguous; write {whole}{part} or {whole}{decimal}{part}");
         }
-        Ok(if number.contains(',') { number.replace(',', ".").into() } else { number.into() })
+        let has_decimal_comma = number.contains(',') && !number.contains('.');
+        Ok(if has_decimal_comma { number.replace(',', ".").into() } else { number.into() })
     }
 }
 

@@ -4,8 +4,9 @@ use foldhash::HashSet;
 
 use super::rows::{Row, Table, names_in};
 use super::signs::Sign;
+use crate::base::text::line_of;
 use crate::graph::flaw::quoted;
-use crate::graph::words::{is_counter, is_number, is_word};
+use crate::graph::words::{is_counter, is_fraction, is_number, is_word};
 
 const CONVERT: &str = "save its edges alone, as a table";
 
@@ -22,14 +23,14 @@ pub fn counts_row(rows: &[Row<'_>]) -> Option<Sign> {
         |format: &str| format!("the first row, {}, counts the nodes and edges{format}", quoted(first.line()));
 
     if is_metis(&numbers, rest) {
-        return Some(Sign::new(first, seen(", as in METIS"), CONVERT).decisive());
+        return Some(Sign::new(first, seen(", as in METIS"), CONVERT));
     }
     let differs_in_width = first.width() != next.width();
     if differs_in_width
         && nodes + edges == rest.len()
         && is_counter(rest[..nodes].iter().map(|row| row.field(0)))
     {
-        return Some(Sign::new(first, seen(", which are listed in turn, as in Inet"), CONVERT).decisive());
+        return Some(Sign::new(first, seen(", which are listed in turn, as in Inet"), CONVERT));
     }
     // Matrix Market gives rows, columns and entries.
     let gives_sides = numbers.len() == 3 && nodes == edges && numbers[2] == rest.len();
@@ -41,11 +42,7 @@ pub fn counts_row(rows: &[Row<'_>]) -> Option<Sign> {
     if names.len() > nodes {
         return None;
     }
-    let new_names = [0, 1].into_iter().filter(|&column| !names.contains(first.name(column))).count();
-    let begins_a_path = next.name(0) == first.name(1);
-    let is_exact = names.len() == nodes && new_names > 0 && !begins_a_path && rest.len() > 2;
-    let sign = Sign::new(first, format!("it seems that {}", seen("")), "if so, delete it");
-    Some(sign.decisive_if(gives_sides || differs_in_width || is_exact || new_names == 2))
+    Some(Sign::new(first, format!("it seems that {}", seen("")), "if so, delete it"))
 }
 
 /// Inet's counts have a space between them and its rows tabs, so the counts pass for a title.
@@ -57,7 +54,35 @@ pub fn counts_title(title: Row<'_>, rows: &[Row<'_>]) -> Option<Sign> {
     }
     let seen =
         format!("{} counts the nodes and edges, which are listed in turn, as in Inet", quoted(title.line()));
-    Some(Sign::new(title, seen, CONVERT).decisive())
+    Some(Sign::new(title, seen, CONVERT))
+}
+
+/// A first row that may be a header whose names say nothing.
+pub fn unknown_header(table: &Table<'_>, rows: &[Row<'_>]) -> Option<Sign> {
+    let (&first, others) = rows.split_first()?;
+    let Some(next) = others.first() else {
+        let is_like_a_header = first.width() > 2 && first.fields().take(first.width()).all(is_word);
+        return is_like_a_header
+            .then(|| Sign::new(first, "the only row seems to be a header", "add the edges"));
+    };
+    let is_in_first = |name: &str| name == first.name(0) || name == first.name(1);
+    let stands_alone = !others.iter().any(|row| is_in_first(row.name(0)) || is_in_first(row.name(1)));
+    // A data frame without names numbers its columns from 0.
+    let numbers_columns = first.field(0) == "0" && is_counter(first.fields());
+    let is_doubtful = if numbers_columns {
+        let is_repeated = others.iter().any(|row| row.name(0) == "0" && row.name(1) == "1");
+        stands_alone || is_repeated || others.iter().any(|row| is_fraction(row.field(2)))
+    } else {
+        stands_alone && !is_number(first.field(0))
+    };
+    if !is_doubtful {
+        return None;
+    }
+    let cure = format!(
+        "if it is, name the columns of the two ends with graph_format = \"edges(FROM,TO)\", or set \"edges-from-line({})\" if they are the first two",
+        line_of(table.text, next.offset())
+    );
+    Some(Sign::new(first, format!("{} may be a header", quoted(first.line())), cure))
 }
 
 /// A last row of totals, as a spreadsheet adds.
@@ -68,10 +93,7 @@ pub fn totals_row(rows: &[Row<'_>]) -> Option<Sign> {
     if !is_total || above.iter().any(|row| row.fields().any(|field| field == word)) {
         return None;
     }
-    Some(
-        Sign::new(last, format!("{} seems to be a row of totals", quoted(last.line())), "delete it")
-            .decisive(),
-    )
+    Some(Sign::new(last, format!("{} seems to be a row of totals", quoted(last.line())), "delete it"))
 }
 
 /// METIS opens with `nodes edges [flags [weights]]`, and then has a row of neighbours for each node.
@@ -94,27 +116,20 @@ fn is_metis(counts: &[usize], rest: &[Row<'_>]) -> bool {
 }
 
 /// Rows that list the nodes with their labels or places, followed by the edges between them.
-pub fn node_list(table: &Table<'_>, rows: &[Row<'_>]) -> Option<Sign> {
+pub fn node_list(rows: &[Row<'_>]) -> Option<Sign> {
     let mut ids = HashSet::default();
     let listed = rows.iter().take_while(|row| ids.insert(row.name(0))).count();
     let (nodes, edges) = rows.split_at(listed);
-    let (last_node, first_edge) = (*nodes.last()?, *edges.first()?);
+    let first_edge = *edges.first()?;
     let joins_listed_nodes = |row: &Row<'_>| ids.contains(row.name(0)) && ids.contains(row.name(1));
     if listed < 2 || !edges.iter().all(joins_listed_nodes) {
         return None;
     }
-    // TGF has a line with only `#` between the two.
-    let between = &table.text[last_node.offset()..first_edge.offset()];
-    let has_divider = between.lines().any(|line| line.trim() == "#");
     let labels_are_apart = nodes.iter().all(|row| !ids.contains(row.name(1)) || row.name(0) == row.name(1));
-    let changes_width = nodes.iter().all(|row| row.width() != first_edge.width());
     if !labels_are_apart {
         return None;
     }
-    let has_words_as_labels = nodes.iter().all(|row| is_number(row.field(0)) && is_word(row.field(1)));
-    let sign =
-        Sign::new(first_edge, "the rows above this one seem to list nodes, and the others edges", CONVERT);
-    Some(sign.decisive_if(has_divider || changes_width || has_words_as_labels))
+    Some(Sign::new(first_edge, "the rows above this one seem to list nodes, and the others edges", CONVERT))
 }
 
 /// A row of words among numbered nodes, such as the header of a second table.
@@ -131,5 +146,5 @@ pub fn second_section(rows: &[Row<'_>], ends: (usize, usize)) -> Option<Sign> {
         return None;
     }
     let seen = format!("{} seems to begin another section, below the numbered nodes", quoted(row.line()));
-    Some(Sign::new(row, seen, CONVERT).decisive())
+    Some(Sign::new(row, seen, CONVERT))
 }

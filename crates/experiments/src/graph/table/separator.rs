@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::SAMPLE;
 use super::columns::named_ends;
+use super::markdown;
 use super::split::{self, Separator};
 use crate::graph::words::{self, is_number, is_several_numbers};
 
@@ -23,6 +24,9 @@ struct Sample {
 /// The separator that splits the most lines, unless another makes better sense of them.
 pub fn choose(text: &str) -> Separator {
     let lines: Vec<&str> = words::data_lines(text).take(SAMPLE).map(|line| line.text).collect();
+    if lines.iter().any(|line| markdown::is_rule(line)) {
+        return Separator::Byte(b'|');
+    }
     if lines.last().is_some_and(|line| split::has_tuples(line)) {
         return Separator::Blanks;
     }

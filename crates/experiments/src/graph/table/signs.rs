@@ -1,7 +1,7 @@
 //! Signs that a table is no plain edge list.
 //!
-//! A sign is evidence, and no rule: a star has a constant column, and a ring a counter. So a sign
-//! refuses the file only if it is decisive. Otherwise the rows are read as edges, with a note.
+//! A sign is no proof: a star has a constant column, and a ring a counter. But a guess might give
+//! a wrong network, so any sign refuses the file until `graph_format` says what it is.
 
 use foldhash::HashSet;
 
@@ -9,7 +9,7 @@ use super::header::Header;
 use super::rows::{Row, Table, is_distinct, names_in};
 use super::split::Separator;
 use super::square::is_no_link;
-use super::{ends, sections};
+use super::{comments, ends, sections};
 use crate::graph::flaw::{Flaw, quoted};
 use crate::graph::words::{is_fraction, is_number, is_several_numbers, is_word};
 
@@ -21,75 +21,61 @@ pub struct Sign {
     seen: String,
     /// What to do if the file is what the sign suggests.
     cure: String,
-    /// Whether it rules out reading the rows as edges unasked.
-    pub is_decisive: bool,
 }
 
 impl Sign {
-    /// A sign at `row` that leaves room for doubt.
+    /// A sign at `row`.
     pub fn new(row: Row<'_>, seen: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { offset: row.offset(), seen: seen.into(), cure: cure.into(), is_decisive: false }
+        Self { offset: row.offset(), seen: seen.into(), cure: cure.into() }
     }
 
-    /// The same sign, as one that refuses the file.
-    pub fn decisive(self) -> Self {
-        self.decisive_if(true)
-    }
-
-    /// The same sign, which refuses the file if `is_decisive`.
-    pub fn decisive_if(self, is_decisive: bool) -> Self {
-        Self { is_decisive, ..self }
-    }
-
-    /// The error for a decisive sign.
+    /// The error that refuses the file.
     pub fn refusal(&self) -> Flaw {
-        let Self { offset, seen, cure, .. } = self;
+        let Self { offset, seen, cure } = self;
         Flaw::new(
             *offset,
             format!("{seen}; {cure}. If the file is a plain edge list, set graph_format = \"edges\""),
         )
     }
-
-    /// The note for any other.
-    pub fn note(&self) -> String {
-        let Self { seen, cure, .. } = self;
-        format!("read each row as an edge, as graph_format = \"edges\" would, but {seen}; {cure}")
-    }
 }
 
-/// The signs in a table, those that say most about it first.
-pub fn examine(table: &Table<'_>, rows: &[Row<'_>], header: &Header) -> Vec<Sign> {
+/// The sign that says most about a table, if it has any.
+pub fn first(table: &Table<'_>, rows: &[Row<'_>], header: &Header) -> Option<Sign> {
+    if !header.names_ends
+        && let Some(sign) = ends::in_one_column(rows[0])
+    {
+        return Some(sign);
+    }
     let mut body = rows[header.rows..].to_vec();
-    let mut signs = Vec::new();
-    if header.names.is_empty() {
-        if body.is_empty() {
-            return signs;
-        }
-        if let Some(&title) = rows[..header.rows].last() {
-            signs.extend(sections::counts_title(title, &body));
-        }
-        signs.extend(sections::counts_row(&body));
-        signs.extend(sections::node_list(table, &body));
-        signs.extend(broken_matrix(&body, header));
-        signs.extend(uneven_rows(&body));
-        signs.extend(even_adjacency(&body));
-        signs.extend(ends::elsewhere(&body, header));
-    } else {
+    if !header.names.is_empty() {
         // Files that were joined end to end repeat their header.
         body.retain(|row| !row.fields().take(header.names.len()).eq(&header.names));
-        if body.is_empty() {
-            return signs;
-        }
-        if !header.names_ends {
-            signs.extend(broken_matrix(&body, header));
-            signs.extend(ends::elsewhere(&body, header));
-        }
-        signs.extend(wider_than_header(&body, header));
     }
-    signs.extend(sections::totals_row(&body));
-    signs.extend(sections::second_section(&body, header.ends));
-    signs.extend(ends::odd_name(&body, header.ends));
-    signs
+    let of_layout = if body.is_empty() {
+        return comments::doubtful(table, &body, header);
+    } else if header.names.is_empty() {
+        let title = rows[..header.rows].last();
+        title
+            .and_then(|&title| sections::counts_title(title, &body))
+            .or_else(|| sections::counts_row(&body))
+            .or_else(|| sections::node_list(&body))
+            .or_else(|| broken_matrix(&body, header))
+            .or_else(|| uneven_rows(&body))
+            .or_else(|| even_adjacency(&body))
+            .or_else(|| ends::elsewhere(&body, header))
+            .or_else(|| sections::unknown_header(table, &body))
+    } else if header.names_ends {
+        wider_than_header(&body, header)
+    } else {
+        broken_matrix(&body, header)
+            .or_else(|| ends::elsewhere(&body, header))
+            .or_else(|| wider_than_header(&body, header))
+    };
+    of_layout
+        .or_else(|| sections::totals_row(&body))
+        .or_else(|| sections::second_section(&body, header.ends))
+        .or_else(|| ends::odd_name(&body, header.ends))
+        .or_else(|| comments::doubtful(table, &body, header))
 }
 
 /// A table with the marks of a matrix that is not square.
@@ -118,7 +104,7 @@ fn broken_matrix(rows: &[Row<'_>], header: &Header) -> Option<Sign> {
     let seen = format!("this looks like a matrix, but has {} rows of up to {width} fields", rows.len());
     let cure =
         "give it one row and one column for each node, and nothing else, and set graph_format = \"matrix\"";
-    Some(Sign::new(rows[0], seen, cure).decisive())
+    Some(Sign::new(rows[0], seen, cure))
 }
 
 /// Rows of different widths, in a table without a header.
@@ -126,7 +112,7 @@ fn uneven_rows(rows: &[Row<'_>]) -> Option<Sign> {
     let is_spaced = rows[0].separator() == Separator::Blanks;
     let spaces_in_names = |row: Row<'_>| {
         let seen = "these lines differ in their words, so names seem to hold spaces";
-        Sign::new(row, seen, format!("separate the two ends by a tab or a comma; or, {ADJACENCY}")).decisive()
+        Sign::new(row, seen, format!("separate the two ends by a tab or a comma; or, {ADJACENCY}"))
     };
     if is_spaced && let Some(&row) = rows.iter().find(|row| row.width() > 2 && row.line().contains('{')) {
         return Some(spaces_in_names(row));
@@ -138,15 +124,9 @@ fn uneven_rows(rows: &[Row<'_>]) -> Option<Sign> {
     if is_spaced && (has_word_after_ends(&odd) || has_word_after_ends(&rows[0])) {
         return Some(spaces_in_names(odd));
     }
-    let widths: HashSet<usize> = rows.iter().map(|row| row.width()).collect();
-    let nodes = names_in(rows, &[0, 1]);
-    let lists_a_node = |row: &Row<'_>| (2..row.width()).any(|column| nodes.contains(row.name(column)));
-    let has_many_widths = widths.len() > 2;
-    let is_adjacency = could_be_adjacency(rows) && (has_many_widths || rows.iter().any(lists_a_node));
-    let is_shapeless = has_many_widths && rows.iter().all(|row| row.fields().all(is_number));
     let seen =
         format!("{} has {} fields where the first row has {first_width}", quoted(odd.line()), odd.width());
-    Some(Sign::new(odd, seen, ADJACENCY).decisive_if(is_adjacency || (is_shapeless && is_distinct(rows, 0))))
+    Some(Sign::new(odd, seen, ADJACENCY))
 }
 
 /// Whether each node has at most one row, and no row names a node twice or holds a fraction.
@@ -178,14 +158,11 @@ fn even_adjacency(rows: &[Row<'_>]) -> Option<Sign> {
     if !is_tree && !neighbours.is_subset(&nodes) {
         return None;
     }
-    let is_mutual = links.iter().all(|&(node, neighbour)| links.contains(&(neighbour, node)));
     let third_is_node = rows.iter().any(|row| nodes.contains(row.name(2)));
     if !third_is_node {
         return None;
     }
-    let has_words = rows.iter().all(|row| is_word(row.field(2)));
-    let sign = Sign::new(rows[0], "the fields after the second seem to name nodes too", ADJACENCY);
-    Some(sign.decisive_if(has_words || (is_mutual && rows.len() > 3)))
+    Some(Sign::new(rows[0], "the fields after the second seem to name nodes too", ADJACENCY))
 }
 
 /// A row with more fields than the header has names.
@@ -203,6 +180,5 @@ fn wider_than_header(rows: &[Row<'_>], header: &Header) -> Option<Sign> {
     }
     let seen = format!("{} has more fields than the header", quoted(row.line()));
     let cure = format!("put quotes round names that hold the separator; or, {ADJACENCY}");
-    let is_uneven = rows.iter().any(|other| other.width() != row.width());
-    Some(Sign::new(row, seen, cure).decisive_if(is_pushed && is_uneven))
+    Some(Sign::new(row, seen, cure))
 }

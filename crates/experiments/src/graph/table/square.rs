@@ -5,9 +5,9 @@ use foldhash::HashSet;
 use super::rows::Row;
 use super::split::Separator;
 use crate::base::text::counted;
-use crate::graph::builder::without_point_zero;
 use crate::graph::flaw::{Flaw, reject};
-use crate::graph::words::{is_counter, is_number, is_word, number};
+use crate::graph::names::{normalised, plainest, without_point_zero};
+use crate::graph::words::{is_counter, is_fraction, is_number, is_word, number, split_unit};
 
 /// The most rows of title above a matrix.
 const TITLE_ROWS: usize = 5;
@@ -18,26 +18,35 @@ const NO_LINK: [&str; 13] = ["", "-", "--", "–", "—", "x", "na", "n/a", "nan
 
 /// A table with a row and a column for each node.
 pub struct Square<'r> {
+    /// The byte at which it starts, with its names.
+    pub offset: usize,
     pub rows: &'r [Row<'r>],
     /// The names above the columns. Empty if there are none.
     pub top_names: Vec<&'r str>,
     /// Whether each row begins with a name.
     pub has_left_names: bool,
+    /// The field above the names at the left, if there is one.
+    corner: Option<&'r str>,
     /// Whether each row's values begin at the diagonal, with nothing to hold the places before it.
     starts_at_diagonal: bool,
 }
 
+/// The number in a cell, which may be followed by a unit of time.
+pub fn value_of(cell: &str) -> Option<f64> {
+    number(split_unit(cell).0)
+}
+
 /// Whether a cell says that there is no link.
 pub fn is_no_link(cell: &str) -> bool {
-    match number(cell) {
+    match value_of(cell) {
         Some(value) => value == 0.0,
         None => NO_LINK.iter().any(|mark| mark.eq_ignore_ascii_case(cell)),
     }
 }
 
-/// Whether a field could be a cell. `12 ms` could, so that the matrix is refused for its unit.
+/// Whether a field could be a cell.
 pub fn is_cell(field: &str) -> bool {
-    is_no_link(field) || is_number(field.trim_end_matches("ms").trim_end())
+    is_no_link(field) || value_of(field).is_some()
 }
 
 impl<'r> Square<'r> {
@@ -56,20 +65,26 @@ impl<'r> Square<'r> {
                 && square.has_only_cells()
                 && (!has_numbers_as_names || square.has_blank_diagonal())
         };
-        Self::candidates(rows).into_iter().find(is_telling)
+        Self::candidates(rows).into_iter().filter(|square| !square.has_cell_in_corner()).find(is_telling)
     }
 
-    /// The square in a file that is said to be a matrix.
-    pub fn require(rows: &'r [Row<'r>]) -> Result<Self, Flaw> {
-        if let Some(square) = Self::find(rows) {
+    /// The square in a file that is said to be a matrix, and perhaps whether it `has_names`.
+    pub fn require(rows: &'r [Row<'r>], has_names: Option<bool>) -> Result<Self, Flaw> {
+        let is_as_said = |square: &Self| match has_names {
+            Some(has_names) => square.has_names() == has_names,
+            None => !square.has_cell_in_corner(),
+        };
+        if let Some(square) = Self::find(rows).filter(is_as_said) {
             return Ok(square);
         }
         let mut candidates = Self::candidates(rows);
+        candidates.retain(is_as_said);
         if candidates.is_empty() {
             let widest = rows.iter().map(|row| row.width()).max().unwrap_or(0);
             reject!(
                 rows[0].offset(),
-                "a matrix has a row and a column for each node, diagonal included, but this table has {} of up to {}",
+                "a matrix has a row and a column for each node, diagonal included{}, but this table has {} of up to {}",
+                if has_names == Some(true) { ", besides its names" } else { "" },
                 counted(rows.len() as u64, "row"),
                 counted(widest as u64, "field")
             );
@@ -106,7 +121,15 @@ impl<'r> Square<'r> {
         if size < 2 || !has_long_row || rows.iter().any(|row| row.width() > full_width) {
             return None;
         }
-        let mut square = Self { rows, top_names: Vec::new(), has_left_names, starts_at_diagonal: false };
+        let offset = top.unwrap_or(rows[0]).offset();
+        let mut square = Self {
+            offset,
+            rows,
+            top_names: Vec::new(),
+            has_left_names,
+            corner: None,
+            starts_at_diagonal: false,
+        };
         if let Some(top) = top {
             let has_corner = has_left_names && top.width() == size + 1;
             if top.width() != size + usize::from(has_corner) {
@@ -114,7 +137,8 @@ impl<'r> Square<'r> {
             }
             square.top_names =
                 top.fields().skip(usize::from(has_corner)).take(size).map(without_point_zero).collect();
-            if !are_names(&square.top_names) || (has_corner && square.is_cell_not_corner(top.field(0))) {
+            square.corner = has_corner.then(|| top.field(0));
+            if !are_names(&square.top_names) {
                 return None;
             }
         }
@@ -146,11 +170,23 @@ impl<'r> Square<'r> {
         is_whole || is_triangle
     }
 
-    /// Whether the top left field is the first cell of a matrix without names, as in `,4,5`.
-    fn is_cell_not_corner(&self, corner: &str) -> bool {
-        let names = self.top_names.iter().copied();
-        let is_like_diagonal = corner == self.cell(0, 0) && names.clone().all(is_cell) && !is_counter(names);
-        is_number(corner) || is_like_diagonal
+    /// Whether the top left field is the first cell of a matrix without names, as in `,4.2,5.1`.
+    fn has_cell_in_corner(&self) -> bool {
+        let Some(corner) = self.corner else { return false };
+        let names = || self.top_names.iter().copied();
+        let may_be_ids = is_counter(names())
+            || (self.has_matching_names() && names().all(|name| is_number(name) && !is_fraction(name)));
+        is_number(corner) || (corner == self.cell(0, 0) && names().all(is_cell) && !may_be_ids)
+    }
+
+    /// Whether the top left field is a word such as `node`, which cannot be a cell of the diagonal.
+    pub fn has_heading_in_corner(&self) -> bool {
+        let is_heading = |corner: &str| {
+            corner.chars().filter(|character| character.is_alphabetic()).count() > 1
+                && !is_cell(corner)
+                && corner != self.cell(0, 0)
+        };
+        self.corner.is_some_and(is_heading)
     }
 
     /// The number of nodes.
@@ -172,10 +208,29 @@ impl<'r> Square<'r> {
         if self.has_left_names { self.rows.iter().map(|row| row.name(0)).collect() } else { Vec::new() }
     }
 
+    /// Whether it has names on top or at the left.
+    pub fn has_names(&self) -> bool {
+        self.has_left_names || !self.top_names.is_empty()
+    }
+
     /// Whether the rows and the columns have the same names, in any order.
     pub fn has_matching_names(&self) -> bool {
-        let left: HashSet<&str> = self.left_names().into_iter().collect();
-        !self.top_names.is_empty() && self.top_names.iter().all(|name| left.contains(name))
+        !self.top_names.is_empty() && self.unmatched_name().is_none()
+    }
+
+    /// The first name of a column that no row has, and that is not similar to the name of its own row.
+    pub fn unmatched_name(&self) -> Option<&'r str> {
+        let left: HashSet<_> = self.left_names().into_iter().map(normalised).collect();
+        let is_matched = |name: &str, row: &Row<'_>| {
+            left.contains(&normalised(name))
+                || (self.has_left_names && plainest(name) == plainest(row.name(0)))
+        };
+        self.top_names.iter().zip(self.rows).find(|(name, row)| !is_matched(name, row)).map(|(name, _)| *name)
+    }
+
+    /// Whether a cell is that of a node and itself. Named columns may be in any order.
+    pub fn is_own_cell(&self, row: usize, column: usize) -> bool {
+        row == column || (self.has_left_names && self.top_names.get(column) == Some(&self.rows[row].name(0)))
     }
 
     /// Whether something holds for every cell off the diagonal.
@@ -189,7 +244,7 @@ impl<'r> Square<'r> {
 
     /// Whether no node has a link to itself.
     pub fn has_blank_diagonal(&self) -> bool {
-        (0..self.size()).all(|node| is_no_link(self.cell(node, node).trim_end_matches("ms").trim_end()))
+        (0..self.size()).all(|node| is_no_link(self.cell(node, node)))
     }
 }
 
