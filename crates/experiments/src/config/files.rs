@@ -33,6 +33,11 @@ impl KeptGraphs {
         kept
     }
 
+    /// Whether the result folder has a sweep of this name.
+    pub(super) fn has_sweep(&self, sweep: &str) -> bool {
+        self.0.contains_key(sweep)
+    }
+
     /// If `text` is `file(PATH)`: those of the sweep's graphs that PATH names.
     pub(super) fn matching(&self, sweep: &str, key: Key, text: &str) -> Vec<GraphFile> {
         let (Some(labels), Some(path)) = (self.0.get(sweep), file_argument(key, text)) else {

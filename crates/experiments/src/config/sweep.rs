@@ -41,6 +41,8 @@ pub struct Sweep {
     pub repetitions: u64,
     pub claims: Vec<Claim>,
     pub has_player: bool,
+    /// Whether it comes from a result folder: from the manifest, or the copy of the experiment file.
+    pub is_stored: bool,
     /// The keys that the user gave, with their values.
     given: BTreeMap<Key, Vec<Choice>>,
     /// The folders of the absolute paths that it names, as written.
@@ -66,6 +68,7 @@ impl Sweep {
             repetitions,
             claims: Vec::new(),
             has_player: false,
+            is_stored: false,
             given: BTreeMap::new(),
             absolute_folders: Vec::new(),
         }
@@ -90,6 +93,7 @@ impl Sweep {
         if !is_valid_name(&sweep.name) {
             refuse!("{}: a sweep's name is one line of 1 to 200 characters", fields["name"].place());
         }
+        sweep.is_stored = context.folder.is_none() || context.kept.has_sweep(&sweep.name);
         for &key in Key::ALL {
             if let Some(values) = fields.get(key.name()) {
                 sweep.add_list(key, values, context)?;

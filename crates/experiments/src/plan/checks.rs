@@ -2,7 +2,7 @@
 
 use ringleader_algorithms::Uids;
 use ringleader_algorithms::internal::{Crash, Culprit, Setting};
-use ringleader_sim_core::Topology;
+use ringleader_sim_core::{Delay, Topology};
 
 use super::cell::Cell;
 use super::combination::Combination;
@@ -31,6 +31,7 @@ enum Prerequisite {
     Heartbeats,
     CrashOfListedNodes,
     GraphFile,
+    Weights,
     Search,
     Standing,
 }
@@ -43,8 +44,10 @@ impl Prerequisite {
             Some(Self::Heartbeats)
         } else if key.needs_a_crash() {
             Some(Self::AnyCrash)
-        } else if matches!(key, Key::Direction | Key::Component | Key::GraphFormat) {
+        } else if matches!(key, Key::Direction | Key::Component | Key::GraphFormat | Key::SimilarNames) {
             Some(Self::GraphFile)
+        } else if key == Key::RepeatedEdges {
+            Some(Self::Weights)
         } else if key == Key::SearchOver {
             Some(Self::Search)
         } else if key == Key::RecoverWithin {
@@ -60,6 +63,7 @@ impl Prerequisite {
             Self::Heartbeats => setting.has_crashes() || setting.standing.is_some(),
             Self::CrashOfListedNodes => matches!(setting.faults.crash, Crash::Nodes(_)),
             Self::GraphFile => setting.layout.topology().is_none(),
+            Self::Weights => setting.delay == Delay::Weight,
             Self::Search => matches!(mode, Mode::Search(..)),
             Self::Standing => setting.standing.is_some(),
         }
@@ -71,6 +75,7 @@ impl Prerequisite {
             Self::Heartbeats => "a `crash`, or a standing algorithm such as `raft`",
             Self::CrashOfListedNodes => "crash = \"nodes(...)\"",
             Self::GraphFile => "a graph file",
+            Self::Weights => "a `delay` that uses a graph file's weights",
             Self::Search => "a search",
             Self::Standing => "a standing algorithm such as `raft`",
         }
@@ -100,8 +105,8 @@ pub fn check_sweep(sweep: &Sweep, cells: &[Cell], in_use: &SizesInUse) -> Result
         refuse!("{place}: k is above n in every cell, so the grid is empty");
     }
     for &key in Key::ALL {
-        // `component` is accepted even where there is no file.
-        if key != Key::Component {
+        // Results up to release 1.1.0 may have a `component` and no file, and must still open.
+        if !(key == Key::Component && sweep.is_stored) {
             check_applies_somewhere(key, sweep, cells)?;
         }
     }
