@@ -10,6 +10,9 @@ use toml::de::{DeTable, DeValue};
 use crate::base::error::{At, Error, Result, refuse};
 use crate::base::text::{line_of, shortened};
 
+/// Why a path from Windows goes wrong in TOML, and the cure.
+pub(super) const BACKSLASHES: &str = "between double quotes, TOML takes `\\` for the start of an escape such as `\\n`; write a path with `/`, or put it in single quotes";
+
 /// A parsed TOML file.
 pub struct Document<'a> {
     path: &'a Path,
@@ -22,15 +25,19 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// Parses `text`. Errors name it as the file at `path`.
     pub fn parse(path: &'a Path, text: &'a str) -> Result<Self> {
-        let error_at = |offset: usize, cause: &str| {
-            let line = line_of(text, offset);
-            let shown = shortened(text.lines().nth(line - 1).unwrap_or_default().trim(), 80);
-            Error::Refused(format!("{}:{line}: {shown}: {cause}", path.display()))
-        };
         let root = DeTable::parse(text).map_err(|error| {
-            let has_curly_quotes = text.contains(['“', '”']);
-            let hint = if has_curly_quotes { "; TOML needs straight quotes (\")" } else { "" };
-            error_at(error.span().map_or(0, |span| span.start), &format!("{}{hint}", error.message()))
+            let line = line_of(text, error.span().map_or(0, |span| span.start));
+            let written = text.lines().nth(line - 1).unwrap_or_default().trim();
+            let cause = error.message();
+            let is_about_an_escape = ["escape", "unicode"].iter().any(|word| cause.contains(word));
+            let cause = if is_about_an_escape && written.contains('\\') {
+                BACKSLASHES.to_owned()
+            } else if text.contains(['“', '”']) {
+                format!("{cause}; TOML needs straight quotes (\")")
+            } else {
+                cause.to_owned()
+            };
+            Error::Refused(format!("{}:{line}: {}: {cause}", path.display(), shortened(written, 80)))
         })?;
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
         Ok(Self { path, text, line_ends, root: Spanned::new(0..0, DeValue::Table(root.into_inner())) })

@@ -1,11 +1,12 @@
 //! Finds the graph files that `file(PATH)` names. PATH may be a pattern that matches many.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, is_separator};
 
 use itertools::Itertools;
 use ringleader_sim_core::internal::fold;
 
+use super::document::BACKSLASHES;
 use super::draft::GraphFile;
 use super::key::Key;
 use crate::base::error::{At, Result, refuse};
@@ -60,19 +61,22 @@ fn without_dots(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
 }
 
-/// The PATH of `file(PATH)`, which may hold commas and brackets.
+/// The PATH of `file(PATH)`, or a bare path. Either may hold commas and brackets.
 pub(super) fn file_argument(key: Key, text: &str) -> Option<&str> {
     if key != Key::Topology {
         return None;
     }
-    match text.split_once('(') {
-        Some((name, rest)) if fold(name) == "file" => Some(rest.trim_end().strip_suffix(')')?.trim()),
-        // No generated network has a name such as `net.csv` or `graphs/net`.
-        None if text.contains(['.', '/']) => Some(text.trim()),
-        // A copy, such as `net (1).csv`.
-        Some((_, rest)) if rest.contains(").") => Some(text.trim()),
-        Some(_) | None => None,
+    if let Some((name, rest)) = text.split_once('(')
+        && fold(name) == "file"
+        && let Some(path) = rest.trim_end().strip_suffix(')')
+    {
+        return Some(path.trim());
     }
+    // A generated network has these marks only inside its brackets, as in `gnp(0.5)`.
+    let before_brackets = text.split('(').next().unwrap_or_default();
+    let after_brackets = text.rsplit_once(')').map_or("", |(_, after)| after);
+    let is_path = [before_brackets, after_brackets].iter().any(|part| part.contains(['.', '/', '\\']));
+    is_path.then(|| text.trim())
 }
 
 /// The folders at the start of a pattern that hold no wildcard.
@@ -87,7 +91,16 @@ pub(super) fn find_files(folder: &Path, pattern: &str, place: &str) -> Result<Ve
     // A file's own name may have characters that mean something in a pattern, so try it as it stands.
     let paths = if joined.is_file() { vec![joined.clone()] } else { expand(folder, pattern, place)? };
     if paths.is_empty() {
-        refuse!("{place}: no file matches {}", joined.display());
+        if pattern.contains(char::is_control) {
+            refuse!("{place}: no file matches {pattern:?}; {BACKSLASHES}");
+        }
+        let has_foreign_separator = pattern.contains('\\') && !is_separator('\\');
+        let hint = if has_foreign_separator {
+            "; on this system a path has `/` between its folders, and no drive"
+        } else {
+            ""
+        };
+        refuse!("{place}: no file matches {}{hint}", joined.display());
     }
     // Labels go into result files, so they leave out the folders of an absolute path.
     let base = if Path::new(pattern).is_absolute() {
