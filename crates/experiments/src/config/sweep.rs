@@ -200,15 +200,12 @@ impl Sweep {
         Ok(self)
     }
 
-    /// Where no topology is given, takes the one that the algorithms need, unless the user means to
-    /// go beyond their assumptions. A standing algorithm never has any use for the one-way ring.
+    /// Where no topology is given, takes the one that the algorithms need.
     fn choose_a_topology(&mut self) {
-        let goes_beyond = self.choices(Key::BeyondAssumptions).iter().any(|choice| &*choice.text == "true");
         let needs = self.choices(Key::Algorithm).iter().filter_map(|choice| {
             let mut draft = Draft::blank();
             choice.apply(&mut draft);
-            let definition = draft.algorithm?.definition;
-            definition.needed_topology().filter(|_| definition.is_standing || !goes_beyond)
+            draft.algorithm?.definition.needed_topology()
         });
         let Some(needed) = needs.max_by_key(|&topology| topology == Topology::Complete) else { return };
         let value = ParsedValue::new(needed, needed, |draft, needed| {

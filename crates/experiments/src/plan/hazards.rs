@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ringleader_algorithms::Grant;
 use ringleader_algorithms::internal::Setting;
-use ringleader_sim_core::{Delay, DelayPer, Order, Topology};
+use ringleader_sim_core::{Delay, DelayPer, Order};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::cell::Cell;
@@ -32,20 +32,8 @@ pub(super) fn warnings(cells: &[Cell]) -> Vec<String> {
             cell.value(Key::Topology)
         ));
     }
-    warnings.extend(cells.iter().find_map(runs_on_the_wrong_ring));
     warnings.extend(cells.iter().flat_map(standing::doubts).unique().take(MOST_DOUBTS));
     warnings
-}
-
-/// `beyond_assumptions` may be set for the sake of losses, say, and changes the default topology too.
-fn runs_on_the_wrong_ring(cell: &Cell) -> Option<String> {
-    let needed = cell.variant.definition.needed_topology().filter(|&needed| needed != Topology::Ring)?;
-    (cell.beyond_assumptions && cell.setting.layout.topology() == Some(Topology::Ring)).then(|| {
-        format!(
-            "`{}` runs on a one-way `ring`, the default under beyond_assumptions; if that is not meant, set topology = \"{needed}\"",
-            cell.variant
-        )
-    })
 }
 
 /// Whether the cell works out the diameter of a large file, which its trials do not need.

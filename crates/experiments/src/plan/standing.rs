@@ -6,6 +6,7 @@ use ringleader_sim_core::internal::{fold, nearest};
 use ringleader_sim_core::{Invalid, NodeId};
 
 use super::cell::Cell;
+use crate::base::format::Format;
 use crate::base::limits;
 use crate::config::{Goal, Key, Mode, SearchOver};
 use crate::graph::Node;
@@ -114,6 +115,12 @@ pub(super) fn check(cell: &Cell) -> Result<(), (Key, String)> {
             format!("a trial could last for more than the limit of {} heartbeats", limits::HEARTBEATS),
         ));
     }
+    let has_churn =
+        standing.script.actions().iter().any(|(_, action)| matches!(action, Action::Churn { .. }));
+    if has_churn && standing.duration.is_none() && cell.format >= Format::Version3 {
+        let cause = "`churn` goes on for ever, so give a `duration`; without one the trial would end at its first leader";
+        return Err((Key::Faults, cause.into()));
+    }
     if standing.beats_to_recover() > limits::HEARTBEATS {
         return Err((
             Key::RecoverWithin,
@@ -129,11 +136,11 @@ pub(super) fn doubts(cell: &Cell) -> Vec<String> {
     let actions = || standing.script.actions().iter().map(|(_, action)| action);
     let mut doubts = Vec::new();
 
-    // After any other fault the leader may still be working, which ends the trial on the spot.
-    let acts_slowly = |action: &Action| !matches!(action, Action::Crash(_) | Action::Restart(_));
-    if standing.duration.is_none() && actions().any(acts_slowly) {
+    let last_change_of_links =
+        actions().rfind(|action| !matches!(action, Action::Crash(_) | Action::Restart(_)));
+    if standing.duration.is_none() && last_change_of_links.is_some_and(|action| *action != Action::Heal) {
         doubts.push(
-            "without a `duration`, a trial ends as soon as it has a leader after the last fault, so churn and cut links may have no time to act".into(),
+            "without a `duration`, a trial ends as soon as it has a leader after the last fault, so links that stay cut may have no time to act".into(),
         );
     }
     if actions()
