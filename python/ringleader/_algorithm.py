@@ -115,6 +115,9 @@ def algorithm(
         raise Error(
             'formulas: write each as in rl.at_most("election_messages", "n^2", lambda case: case.n**2)'
         )
+    for formula in formulas:
+        if _mistakes.lacks_a_return(formula._rule):
+            raise Error(f"the rule of `{formula._text}` never returns a value, so it would check nothing")
     kind = "rounds" if rounds else "standing" if standing else "asynchronous"
     failure_bound = None
     if fails_with_chance_at_most is not None:

@@ -1,8 +1,11 @@
-"""Finds a beginner's mistakes in the handlers' names and parameters, before any trial."""
+"""Finds a beginner's mistakes in a class's handlers and formulas, before any trial."""
 
+import ast
 import difflib
 import inspect
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from ._native import Error
 
@@ -72,3 +75,13 @@ def _in_handlers(cls: type, handlers: dict[str, tuple[str, bool]]) -> Iterator[s
         written, expected = [*inspect.signature(handler).parameters], parameters.split(", ")
         if any(word in expected and word != meant for word, meant in zip(written, expected, strict=False)):
             yield f"`{name}` has its parameters in the wrong order; write `{heading}`"
+
+
+def lacks_a_return(function: Callable[..., Any]) -> bool:
+    """Whether a function's source is at hand, and has no `return` with a value."""
+    try:
+        source = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, TypeError, SyntaxError):
+        return False
+    returns = [node for node in ast.walk(source) if isinstance(node, ast.Return) and node.value is not None]
+    return inspect.isfunction(function) and function.__name__ != "<lambda>" and not returns

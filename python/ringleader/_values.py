@@ -22,7 +22,7 @@ BARE_FLAGS = {"dry_run", "events", "force", "no_heartbeats", "no_plots", "print"
 
 MOST_VALUES = 100_000
 
-GRAPH_FILE = re.compile(r"\s*file\s*\((.*)\)\s*|([^(]*[./][^(]*)", re.IGNORECASE)
+GRAPH_FILE = re.compile(r"\s*file\s*\((.*)\)\s*|([^(]*[./\\].*|.*\)[^)]*[./\\][^)]*)", re.IGNORECASE)
 """`file(PATH)`, or a bare path."""
 
 
@@ -120,10 +120,11 @@ def plain(key: str, value: Any) -> Any:
 def _plain_list(key: str, values: Iterable[Any]) -> Any:
     if isinstance(values, set | frozenset):
         raise Error(f"{key}: a set has no order, so the rows would have none; give a list")
-    items = [plain(key, item) for item in itertools.islice(values, MOST_VALUES + 1)]
+    given = [*itertools.islice(values, MOST_VALUES + 1)]
+    items = [plain(key, item) for item in given]
     if len(items) > MOST_VALUES:
         raise Error(f"{key}: too many values; the limit is {MOST_VALUES}")
-    if key in LIST_NAMES and items and all(isinstance(item, int) for item in items):
+    if key in LIST_NAMES and items and all(isinstance(item, numbers.Integral) for item in given):
         return f"{LIST_NAMES[key]}({','.join(map(str, items))})"
     return items
 

@@ -144,13 +144,14 @@ pub struct TrialResult {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Extremes {
-    /// Whether it covered every schedule. If not, the others are `None`.
+    /// Whether it covered every schedule. If not, the costs are `None`.
     pub is_complete: bool,
     /// The fewest.
     pub least: Option<u64>,
     /// The most, if there is a most.
     pub most: Option<u64>,
-    /// Whether coins or timers may keep a run going for ever. Results of format version 2 do not say.
+    /// Whether coins or timers may keep a run going for ever, in a circle or through ever new states. `None`
+    /// if it stopped for another reason, and in results of format version 2.
     pub is_endless: Option<bool>,
 }
 
@@ -158,6 +159,12 @@ impl TrialResult {
     /// Whether a calm majority of its nodes did not agree in time.
     pub fn is_stuck(&self) -> bool {
         self.leadership.as_ref().is_some_and(|leadership| leadership.is_stuck == Some(true))
+    }
+
+    /// Whether it stands for an exploration that met no run which ends, and so is only one that goes on.
+    pub fn is_an_unfinished_example(&self) -> bool {
+        let is_endless = self.extremes.as_ref().is_some_and(|extremes| extremes.is_endless == Some(true));
+        is_endless && self.outcome == Outcome::EventLimit
     }
 
     /// What went wrong in it, if anything did.

@@ -122,6 +122,9 @@ impl<'p> CellAnalyst<'p> {
         if self.cell.mode == Mode::Enumerate {
             return self.add_enumeration(number, seed, row);
         }
+        if row.trial.is_an_unfinished_example() {
+            return;
+        }
         self.observe(&Observation {
             row: number,
             seed,

@@ -56,7 +56,7 @@ fn analyse<'p>(
 ) -> Findings {
     let mut analyst = Analyst::new(plan, false);
     for (cell, repetition, trial) in trials {
-        let mut row = Row { trial: trial.clone(), found: None, frequencies: Vec::new() };
+        let mut row = Row::of_trial(trial.clone(), None);
         fault(cell, *repetition, &mut row.trial);
         analyst.add(cell, *repetition, cell.seed(*repetition), &row).unwrap();
     }

@@ -54,7 +54,7 @@ impl Explore {
         let row = Worker::new(cell).row_of_survey(seed, survey.clone())?;
         let inquiry = Inquiry::new(&self.flags, session, &plan, row);
         let outcome = inquiry.row.trial.outcome;
-        let failed = outcome != Outcome::Elected;
+        let failed = outcome != Outcome::Elected && !inquiry.row.trial.is_an_unfinished_example();
         let witness = if failed { inquiry.smallest_failure()? } else { inquiry.own_run() };
         inquiry.show(&witness, &self.watch)?;
         let arrangements = Arrangements::of(cell, false).count() as u64;

@@ -1,7 +1,7 @@
 //! `search`: the costliest case, the cheapest, or one that fails.
 
 use clap::Args;
-use ringleader_algorithms::internal::{Failure, Outcome};
+use ringleader_algorithms::internal::Outcome;
 use ringleader_sim_core::internal::{Spelled, Strategy};
 use serde_json::json;
 
@@ -106,10 +106,9 @@ impl Search {
                 .print_text(format!("{subject}: none of {} failed\n{note}\n", counted(runs, "run")));
         }
         let how = strategy.map(|strategy| format!(", by the strategy {strategy},")).unwrap_or_default();
-        let ending = match inquiry.row.trial.failure() {
-            Some(Failure::Stuck) => "gets stuck".to_owned(),
-            _ => format!("ends in {}", inquiry.row.trial.outcome),
-        };
+        let trial = &inquiry.row.trial;
+        let ending =
+            if trial.is_stuck() { "gets stuck".to_owned() } else { format!("ends in {}", trial.outcome) };
         inquiry.print_text(format!("{subject}: run {runs}{how} {ending}\n{}", witness.text))
     }
 }

@@ -17,6 +17,9 @@ const MOST_LINES: usize = 24;
 /// A run that never ends is read only so far.
 const MOST_STEPS: usize = 20_000;
 
+/// Picks events, each of which is all that one node does at one moment.
+type IsTold = fn(&[Step]) -> bool;
+
 /// Sentences that say who takes part in the run on `found`, what happens, and what is wrong at its end.
 pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
     let (mut steps, mut decisions) = (Vec::new(), Decisions::default());
@@ -38,12 +41,18 @@ pub fn story(cell: &Cell, seed: u64, found: &Arrangement) -> Vec<String> {
             a.tick == b.tick && a.node == b.node && a.kind.is_everywhere() == b.kind.is_everywhere()
         })
         .collect_vec();
-    let is_told = |event: &&&[Step]| events.len() <= MOST_LINES || is_unusual(event);
-    let told = events.iter().filter(is_told).take(MOST_LINES).collect_vec();
+    // The fullest telling that fits is taken, so that the story reaches its end.
+    let tellings: [(IsTold, &str); 3] =
+        [(|_| true, "first"), (is_unusual, "unusual"), (is_a_turning_point, "main")];
+    let count = |is_told: IsTold| events.iter().filter(|event| is_told(event)).count();
+    let fitting = tellings.into_iter().find(|&(is_told, _)| (1..=MOST_LINES).contains(&count(is_told)));
+    let first_of_many = || tellings.into_iter().rfind(|&(is_told, _)| count(is_told) > 0);
+    let (is_told, kind) = fitting.or_else(first_of_many).unwrap_or(tellings[0]);
+    let told = events.iter().filter(|event| is_told(event)).take(MOST_LINES).collect_vec();
     let mut lines = vec![cast(cell, found, &steps)];
     lines.extend(told.iter().map(|event| sentence(cell.time_unit(), event)));
     if told.len() < events.len() {
-        lines.push("These are only its unusual events; --events shows them all.".to_owned());
+        lines.push(format!("These are only its {kind} events; --events shows them all."));
     }
     if let Some(disagreement) = &notes.stuck {
         lines.push(causes::stuck(cell, disagreement, &uids));
@@ -90,13 +99,16 @@ fn cast(cell: &Cell, found: &Arrangement, steps: &[Step]) -> String {
 }
 
 fn is_unusual(event: &[Step]) -> bool {
-    event.iter().any(|step| {
+    let is_odd = |step: &Step| {
         let is_late_start = step.kind == StepKind::Start && step.tick > 0;
-        let is_a_fault = matches!(step.kind, StepKind::Fault | StepKind::Restart | StepKind::Vote);
-        is_late_start
-            || is_a_fault
-            || matches!(step.kind, StepKind::Remark | StepKind::Lose | StepKind::Lead | StepKind::Crash)
-    })
+        is_late_start || matches!(step.kind, StepKind::Remark | StepKind::Lose | StepKind::Vote)
+    };
+    event.iter().any(is_odd) || is_a_turning_point(event)
+}
+
+fn is_a_turning_point(event: &[Step]) -> bool {
+    use StepKind::{Crash, Fault, Lead, Restart};
+    event.iter().any(|step| matches!(step.kind, Crash | Restart | Fault | Lead))
 }
 
 /// All that one node does at one moment.

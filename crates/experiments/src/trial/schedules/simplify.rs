@@ -1,7 +1,7 @@
 //! Makes a schedule as plain as it can be, while the run keeps what makes it interesting.
 
 use ringleader_algorithms::internal::{Arrangement, Instance, Outcome, Played, Setting};
-use ringleader_sim_core::internal::{Agreed, EventName};
+use ringleader_sim_core::internal::{Agreed, EventName, Schedule};
 use ringleader_sim_core::{Order, Traffic};
 
 use super::Election;
@@ -139,7 +139,10 @@ impl Election<'_> {
         let played = self.replay(&instance, &case)?;
         let is_endless = !is_failure(&played) || played.outcome == Outcome::EventLimit;
         if is_endless {
-            let repeated = case.schedule.as_ref().and_then(|schedule| schedule.with_its_tail_repeated());
+            let repeating = |schedule: &Schedule| {
+                if schedule.repeats() { Some(schedule.clone()) } else { schedule.with_its_tail_repeated() }
+            };
+            let repeated = case.schedule.as_ref().and_then(repeating);
             for schedule in [Some(Default::default()), repeated].into_iter().flatten() {
                 let shorter = Arrangement { schedule: Some(schedule), ..case.clone() };
                 let played = self.replay(&instance, &shorter)?;

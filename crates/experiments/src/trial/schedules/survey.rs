@@ -53,6 +53,9 @@ impl Survey {
         if survey.extremes.is_complete {
             survey.proofs = prover.into_proofs();
         }
+        if matches!(survey.obstacle, Some(Obstacle::EndlessStates | Obstacle::LongRuns)) {
+            survey.extremes.is_endless = Some(true);
+        }
         survey.extremes.is_endless.take_if(|_| !is_current);
         Ok(survey)
     }

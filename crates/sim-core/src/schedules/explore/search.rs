@@ -21,7 +21,7 @@ const MOST_PREFETCHED: usize = 16;
 const LAPS: usize = 64;
 
 /// A search that still meets ever longer runs after so many states takes them to have no end.
-const STATES_OF_PATIENCE: u64 = 1 << 22;
+const STATES_OF_PATIENCE: u64 = 1 << 21;
 
 /// The coins and timers that a run may have in the first search.
 pub fn first_allowance(scenario: &Scenario<'_>) -> u64 {
