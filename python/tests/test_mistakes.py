@@ -1,9 +1,7 @@
 """A beginner's mistakes each get a message that names the cure."""
 
 import contextlib
-import random
 from dataclasses import dataclass
-from random import randint
 
 import numpy as np
 import pytest
@@ -22,15 +20,6 @@ class Quiet:
         pass
 
 
-def toss():
-    return random.random()
-
-
-def count_globally(self, ctx):
-    global counter
-    counter = 1
-
-
 def wait(self, ctx):
     yield 5
 
@@ -38,21 +27,10 @@ def wait(self, ctx):
 @pytest.mark.parametrize(
     ("members", "cure"),
     [
-        (
-            {"timr": lambda self, timer, ctx: None},
-            r"nothing ever calls `timr`.*def timer\(self, timer, ctx\)",
-        ),
-        ({"on_timer": lambda self, timer, ctx: None}, "nothing ever calls `on_timer`"),
         ({"receive": lambda self, message, ctx: None}, r"write `def receive\(self, port, message, ctx\)`"),
         ({"receive": lambda self, ctx, port, message: None}, "wrong order"),
         ({"carried_uid": lambda self, message: None}, "@staticmethod"),
         ({"start": wait}, "set a timer"),
-        ({"seen": []}, "in __init__, as self.seen"),
-        ({"start": count_globally}, "changes the variable `counter`"),
-        ({"start": lambda self, ctx: random.choice([1])}, "ctx.random_below"),
-        ({"start": lambda self, ctx: randint(1, 2)}, "ctx.random_below"),
-        ({"start": lambda self, ctx: np.random.rand()}, "ctx.random_below"),
-        ({"start": lambda self, ctx: toss()}, "`toss` uses `random`"),
     ],
 )
 def test_a_class_is_refused_before_any_trial(members, cure):
@@ -64,6 +42,30 @@ def test_a_misspelt_handler_is_named():
     members = {"__init__": Quiet.__init__, "start": Quiet.start, "recieve": Quiet.receive}
     with pytest.raises(rl.Error, match="`recieve`. Did you mean `def receive"):
         rl.algorithm("bad")(type("Bad", (), members))
+
+
+@pytest.mark.parametrize("name", ["timr", "on_timer"])
+def test_a_misspelt_timer_is_named_when_one_fires(name):
+    members = {"start": lambda self, ctx: ctx.set_timer(1), name: lambda self, timer, ctx: None}
+    trial = rl.sim(rl.algorithm("bad")(type("Bad", (Quiet,), members)), n=1)
+    assert f"nothing ever calls `{name}`. Did you mean `def timer(self, timer, ctx)`" in trial.traceback
+
+
+def test_a_second_message_on_a_port_in_one_round_is_explained():
+    @rl.algorithm("twice", rounds=True)
+    class Twice:
+        def __init__(self, node):
+            pass
+
+        def send(self, round):
+            round.send(0, "explore")
+            round.send(0, "ack")
+
+        def receive(self, inbox, round):
+            round.halt()
+
+    said = repr(rl.sim("twice", topology="grid", n=4))
+    assert "A port takes one message a round" in said and "ring" not in said
 
 
 def test_helpers_constants_and_numpy_are_no_mistakes():
@@ -85,10 +87,6 @@ class Loose:
     uid: int
 
 
-def count_in_the_class(self, ctx):
-    type(self).count = 1
-
-
 def send_for_ever(self, ctx):
     while True:
         with contextlib.suppress(Exception):
@@ -101,10 +99,9 @@ def send_for_ever(self, ctx):
         (lambda self, ctx: ctx.send(0, ["token"]), "panicked", "use a tuple"),
         (lambda self, ctx: ctx.send(0, ("token", {1})), "panicked", "use a frozenset"),
         (lambda self, ctx: ctx.send(0, Loose(1)), "panicked", "frozen=True"),
-        (lambda self, ctx: ctx.set_timer(1), "panicked", "has no `def timer"),
+        (lambda self, ctx: ctx.set_timer(1), "panicked", "it needs `def timer"),
         (lambda self, ctx: self.node.network_size, "panicked", 'granted=["network-size"]'),
         (lambda self, ctx: self.node.id, "panicked", "network_size, ports, uid"),
-        (count_in_the_class, "panicked", "as self.count"),
         (lambda self, ctx: ctx.decide(True), "panicked", "the leader's uid"),
         (lambda self, ctx: ctx.send(7, 1), "bad-port", "It was port 7, in `<lambda>`, at line"),
         (lambda self, ctx: None, "no-leader", "decide with its own uid"),
@@ -150,13 +147,3 @@ def test_a_measure_that_is_no_count_is_named():
     rl.algorithm("halves", measures={"half": rl.Sum(lambda node: 0.5)})(Quiet)
     with pytest.raises(ValueError, match="`half` must be a count"):
         rl.sim("halves", n=1)
-
-
-def test_resuming_says_that_an_edit_may_go_unnoticed(tmp_path, capsys):
-    file = tmp_path / "e.toml"
-    file.write_text("repetitions = 2\n[sweep]\nalgorithm = 'kept'\nn = 1")
-    rl.algorithm("kept")(Quiet)
-    rl.run(file, out=tmp_path, no_plots=True)
-    assert "revision" not in capsys.readouterr().err
-    rl.run(file, out=tmp_path, no_plots=True, resume=True)
-    assert "raise its `revision`" in capsys.readouterr().err

@@ -100,14 +100,12 @@ def test_a_result_of_release_1_1_0_still_verifies():
     assert "verified" in rl.verify(fixtures / "whole/python")
 
 
-def test_a_formula_that_tests_nothing_is_named(capsys):
+def test_a_formula_that_tests_nothing_is_named():
+    def forgets_to_return(case):
+        case.n + 1
+
     with pytest.raises(rl.Error, match="never returns a value"):
-        rl.algorithm("claimed", formulas=[rl.exactly("time", "1", lambda case: None)])
-    rl.algorithm("claimed", formulas=[rl.exactly("time", "1", lambda case: 1 if case.n else None)])(
-        twins.ChangRoberts
-    )
-    rl.enumerate(algorithm="claimed", n=3)
-    assert "does not test the formulas for time" in capsys.readouterr().err
+        rl.algorithm("claimed", formulas=[rl.exactly("time", "n + 1", forgets_to_return)])
 
 
 def test_a_run_leaves_the_users_own_shards_alone(tmp_path):

@@ -17,12 +17,14 @@ mod model;
 mod moments;
 mod monte_carlo;
 mod player;
+mod recovery;
 mod reports;
 mod schedules;
 mod slurm;
 mod standing;
 mod stored;
 mod sweeps;
+mod verdicts;
 mod version_1;
 mod version_2;
 
@@ -107,6 +109,19 @@ impl Desk {
     fn json(&self, arguments: &str) -> serde_json::Value {
         serde_json::from_str(&self.ok(&format!("{arguments} --json 2>/dev/null"))).unwrap()
     }
+}
+
+/// Expects the `old` table's rows in the `new` one, which may have further columns.
+#[track_caller]
+fn assert_has_the_rows_of(old: &Path, new: &Path) {
+    let read = |path| -> Vec<Record> {
+        csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+    };
+    let (old, mut new) = (read(old), read(new));
+    for row in &mut new {
+        row.retain(|column, _| old[0].contains_key(column));
+    }
+    assert_eq!(old, new);
 }
 
 fn repository(path: &str) -> PathBuf {
