@@ -75,9 +75,14 @@ impl Definition {
         self.interpreter.is_some()
     }
 
+    /// The names of its parameters, in order.
+    pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|parameter| parameter.name.as_str())
+    }
+
     /// Its name with its parameters, as in `itai-rodeh(K)`.
     pub fn usage(&self) -> String {
-        let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let names: Vec<&str> = self.parameter_names().collect();
         if names.is_empty() { self.name.clone() } else { format!("{}({})", self.name, names.join(",")) }
     }
 

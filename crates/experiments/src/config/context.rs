@@ -22,6 +22,11 @@ pub struct ParseContext<'a> {
 }
 
 impl ParseContext<'_> {
+    /// Whether the text is a manifest's. That must still be read, whatever has been refused since.
+    pub fn is_stored(&self) -> bool {
+        self.folder.is_none()
+    }
+
     /// Reads the text of one value. It gives several if it is `file(PATTERN)`, and never none.
     pub fn parse(&self, key: Key, text: &str, place: &str) -> Result<Vec<ParsedValue>> {
         // A manifest has full names, so there `lcr` can only be a user's own algorithm.

@@ -10,6 +10,7 @@ use super::context::ParseContext;
 use super::document::{Document, Item};
 use super::files::KeptGraphs;
 use super::key::{Key, TOP_KEYS};
+use super::namesakes::Namesakes;
 use super::plot::Plot;
 use super::sweep::{Sweep, read_repetitions};
 use crate::base::error::{At, Result, refuse};
@@ -178,6 +179,9 @@ fn read_sweeps(items: &[Item<'_>], repetitions: u64, context: &ParseContext<'_>)
     for item in items {
         let default_name = format!("sweep-{}", sweeps.len() + 1);
         let sweep = Sweep::from_item(item, default_name, repetitions, context)?;
+        if !context.is_stored() {
+            Namesakes::of([&sweep]).check_sweep(item)?;
+        }
         if !names.insert(sweep.name.clone()) {
             refuse!("{}: two sweeps are named `{}`", sweep.place, sweep.name);
         }

@@ -10,6 +10,7 @@ mod experiment;
 mod files;
 mod key;
 mod mode;
+mod namesakes;
 mod parse;
 mod plot;
 mod plot_keys;

@@ -7,6 +7,7 @@ use super::appearance::{LegendNames, LegendPlace, PictureSize, read_range};
 use super::context::ParseContext;
 use super::document::Item;
 use super::key::Key;
+use super::namesakes::Namesakes;
 use super::plot_keys::{self, Fields};
 use super::sweep::Sweep;
 use crate::base::error::{At, Result, refuse};
@@ -243,6 +244,12 @@ impl Plot {
         }
         if let Some(table) = fields.get("where") {
             plot.filters = read_filters(table, context)?;
+        }
+        if !context.is_stored() {
+            let is_drawn =
+                |(index, _): &(usize, &Sweep)| plot.sweeps.is_empty() || plot.sweeps.contains(index);
+            Namesakes::of(sweeps.iter().enumerate().filter(is_drawn).map(|(_, sweep)| sweep))
+                .check_plot(item)?;
         }
         Ok(plot)
     }

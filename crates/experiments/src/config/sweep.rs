@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use ringleader_algorithms::internal::Catalogue;
+use ringleader_algorithms::internal::{Catalogue, Variant};
 use ringleader_sim_core::Topology;
 use ringleader_sim_core::internal::{fold, integer};
 use toml::{Table, Value};
@@ -16,6 +16,7 @@ use super::document::{Item, typed};
 use super::draft::{Count, Draft, NetworkSource};
 use super::files::{KeptGraphs, file_argument, plain_folder};
 use super::key::Key;
+use super::namesakes::Namesakes;
 use super::parse::ParsedValue;
 use super::range::Range;
 use crate::base::error::{At, Result, refuse};
@@ -114,10 +115,12 @@ impl Sweep {
         let kept = &KeptGraphs::default();
         let context = ParseContext { catalogue, kept, format: Format::CURRENT, folder: Some(Path::new("")) };
         let mut sweep = Self::empty("sim".into(), "the command line".into(), 1);
+        let place = |key: &Key, text: &str| format!("--{} {}", key.flag(), shortened(text, 70));
         for (key, text) in flags {
-            let place = format!("--{} {}", key.flag(), shortened(text, 70));
-            sweep.add_text(*key, text, &place, &context)?;
+            sweep.add_text(*key, text, &place(key, text), &context)?;
         }
+        let namesakes = Namesakes::of([&sweep]);
+        flags.iter().try_for_each(|(key, text)| namesakes.check_flag(*key, text, &place(key, text)))?;
         sweep.complete()
     }
 
@@ -202,16 +205,21 @@ impl Sweep {
 
     /// Where no topology is given, takes the one that the algorithms need.
     fn choose_a_topology(&mut self) {
-        let needs = self.choices(Key::Algorithm).iter().filter_map(|choice| {
-            let mut draft = Draft::blank();
-            choice.apply(&mut draft);
-            draft.algorithm?.definition.needed_topology()
-        });
+        let needs = self.algorithms().filter_map(|Variant { definition, .. }| definition.needed_topology());
         let Some(needed) = needs.max_by_key(|&topology| topology == Topology::Complete) else { return };
         let value = ParsedValue::new(needed, needed, |draft, needed| {
             draft.network = NetworkSource::Generated(needed)
         });
         self.given.entry(Key::Topology).or_insert_with(|| vec![Choice::new(value, None)]);
+    }
+
+    /// Its algorithms, in order.
+    pub(super) fn algorithms(&self) -> impl Iterator<Item = Variant> {
+        self.choices(Key::Algorithm).iter().filter_map(|choice| {
+            let mut draft = Draft::blank();
+            choice.apply(&mut draft);
+            draft.algorithm
+        })
     }
 
     /// The values of `key`, or else its default. Only `n` may have none.
