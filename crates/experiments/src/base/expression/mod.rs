@@ -2,6 +2,7 @@
 
 mod parser;
 mod quantity;
+mod span;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -16,6 +17,7 @@ use ringleader_sim_core::internal::nearest;
 use super::format::Format;
 use super::limits;
 pub use quantity::{Quantile, Quantity};
+pub use span::Span;
 use tree::Tree;
 
 /// A parsed expression.
@@ -106,6 +108,14 @@ impl Expression {
         match &self.body {
             Body::Current(tree) => tree.value(values),
             Body::Version1(parsed) => version_1::value(parsed, values),
+        }
+    }
+
+    /// A span that holds all its values, given one for each of its [names](Self::names).
+    pub fn span(&self, spans: &[Span]) -> Span {
+        match &self.body {
+            Body::Current(tree) => span::of(tree, spans),
+            Body::Version1(_) => span::ANY,
         }
     }
 

@@ -101,3 +101,33 @@ fn what_is_unambiguous_has_the_same_value_in_both_grammars() {
         assert!(then == now || (then.is_nan() && now.is_nan()), "{text}: {then} against {now}");
     }
 }
+
+#[test]
+fn a_span_holds_every_value_that_the_names_allow() {
+    let texts = [
+        "1 - a / b",
+        "(a - 5)^2",
+        "1 / (a - b)",
+        "3 < a <= b",
+        "-log(a) * b",
+        "max(a, 4) - min(b, 2)",
+        "2^(a - b)",
+        "floor(a / 3) * harmonic(b)",
+    ];
+    let mut stream = Stream::new(1, Purpose::Coins);
+    for text in texts {
+        let expression = Expression::parse(text).unwrap();
+        for _ in 0..300 {
+            let mut draw = || stream.below(8) as f64;
+            let values = [draw(), draw()];
+            let spans = values.map(|value| ((value - draw()).max(0.0), value + draw()));
+            let (value, (least, greatest)) = (expression.apply(&values), expression.span(&spans));
+            assert!(!value.is_finite() || (least..=greatest).contains(&value), "{text} at {values:?}");
+        }
+    }
+    let span = |text| Expression::parse(text).unwrap().span(&[(200.0, 800.0)]);
+    assert_eq!(
+        [span("1 - a / 800"), span("a > 100"), span("a > 300")],
+        [(0.0, 0.75), (1.0, 1.0), (0.0, 1.0)]
+    );
+}
