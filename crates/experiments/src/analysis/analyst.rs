@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::cell::{CellAnalyst, CellResult};
+use super::chance;
 use super::check::{Check, Finding, Scope};
 use super::claims;
 use super::comparisons::Comparer;
@@ -81,6 +82,7 @@ impl<'p> Analyst<'p> {
     pub fn finish(self) -> Findings {
         let plan = self.plan;
         let mut results = self.finished;
+        chance::settle(plan, &mut results);
         let claims = claims::gather(plan, &results);
 
         // The Bonferroni correction: each test gets an equal part of the error rate. It does not need

@@ -6,16 +6,20 @@ use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Failure, Outcome, TrialResult};
 use ringleader_algorithms::{Case, Measure};
 
+use super::chance::Chance;
 use super::chart_data::{CellSummary, ChartData, ChartTally};
 use super::check::Check;
+use super::cut_short::{Bound, CutFinder};
 use super::enumeration::CostDistribution;
+use super::estimate::Estimate;
+use super::expression::TrialValues;
 use super::failure_rate::FailureRateTest;
 use super::formula::AllCases;
 use super::law_ratio::{LawRatio, LawRatioTally};
 use super::moments::MomentTest;
 use super::outcomes::{Assessment, FailedTrial, OutcomeTally};
 use super::recovery::RecoveryTally;
-use super::sample::{Coverage, Estimate, Sample, Statistics};
+use super::sample::{Coverage, Nature, Sample, Statistics};
 use super::theory::{CellTheory, column_of};
 use crate::config::Mode;
 use crate::plan::{Cell, Columns, Plan};
@@ -40,6 +44,8 @@ pub struct CellResult {
     pub cost_follows_the_trial: bool,
     /// By the index of each chart that shows this cell.
     pub chart_data: BTreeMap<usize, ChartData>,
+    /// What may make its trials differ.
+    pub(super) chance: Chance,
     /// One for each claim of the cell's sweep.
     pub(super) law_ratios: Vec<LawRatio>,
     /// The checks that need no significance level.
@@ -49,6 +55,30 @@ pub struct CellResult {
     pub(super) failure_rate_test: Option<FailureRateTest>,
     /// What it found beyond its algorithm's assumptions, in sentences.
     pub(super) findings: Vec<String>,
+}
+
+impl CellResult {
+    /// The statistics of the measure of this name, if any successful election had it.
+    pub fn statistics_of(&self, plan: &Plan, measure: &str) -> Option<&Statistics> {
+        self.statistics[plan.columns.position(measure)?].as_ref()
+    }
+
+    /// The mean of the subject of a claim, if that is an expression. `claim` is its place in the sweep.
+    pub fn claimed_expression(&self, claim: usize) -> Option<Estimate> {
+        let subject = self.law_ratios[claim].expression?;
+        Some(Estimate::new(subject.mean, None).as_bound(subject.bound))
+    }
+
+    /// Records that nothing is left to chance, so that each mean is its own interval.
+    pub(super) fn make_exact(&mut self) {
+        self.chance = Chance::Nothing;
+        let has_intervals = self.trials > 1;
+        let summarised = self.statistics.iter_mut().flatten().map(|statistics| &mut statistics.estimate);
+        let drawn = self.chart_data.values_mut().flat_map(|data| &mut data.ys).flat_map(|y| &mut y.measured);
+        for estimate in summarised.chain(drawn) {
+            estimate.interval = has_intervals.then_some((estimate.mean, estimate.mean));
+        }
+    }
 }
 
 /// One trial, or in an enumeration all the cases that end alike.
@@ -69,6 +99,9 @@ pub struct CellAnalyst<'p> {
     cell: &'p Cell,
     /// By column, the measures of the current observation. Reused, so that a row allocates nothing.
     measures: Vec<Option<u64>>,
+    /// The columns that its end cut short.
+    cut_short: Vec<usize>,
+    cut_finder: CutFinder,
     outcomes: OutcomeTally,
     recovery: RecoveryTally,
     /// By column.
@@ -93,6 +126,8 @@ impl<'p> CellAnalyst<'p> {
             columns,
             cell,
             measures: Vec::new(),
+            cut_short: Vec::new(),
+            cut_finder: CutFinder::new(columns, cell),
             outcomes: OutcomeTally::default(),
             recovery: RecoveryTally::default(),
             samples: columns.names().map(|_| Sample::default()).collect(),
@@ -178,11 +213,22 @@ impl<'p> CellAnalyst<'p> {
     fn observe(&mut self, observation: &Observation<'_>) {
         let &Observation { row, seed, trial, outcome, arrangement, weight } = observation;
         let failed = outcome != Outcome::Elected;
+        self.cut_finder.find(trial, &mut self.cut_short);
+        let values = TrialValues { measures: &self.measures, cut_short: &self.cut_short, failed, weight };
         for (_, chart) in &mut self.charts {
-            chart.add(&self.measures, failed, weight);
+            chart.add(&values);
         }
         for law_ratio in &mut self.law_ratios {
-            law_ratio.add(&self.measures, failed, weight);
+            law_ratio.add(&values);
+        }
+        for &column in &self.cut_short {
+            let tally = &mut self.samples[column].cut_short;
+            match self.measures[column] {
+                Some(value) if !failed => tally.add(value as f64, Bound::AtLeast),
+                Some(_) => {}
+                None if failed => tally.add_unknown(Bound::AtLeast),
+                None => {}
+            }
         }
 
         let describe = |failure| FailedTrial {
@@ -213,7 +259,9 @@ impl<'p> CellAnalyst<'p> {
 
     pub fn finish(self) -> CellResult {
         let coverage = Coverage::of(self.cell.mode);
-        let statistics = self.samples.into_iter().map(|sample| sample.statistics(coverage)).collect_vec();
+        let nature = |(column, name)| Nature::of(name, column, self.columns, self.cell);
+        let samples = self.samples.into_iter().zip(self.columns.names().enumerate().map(nature));
+        let statistics = samples.map(|(sample, nature)| sample.statistics(coverage, nature)).collect_vec();
         let theory = self.theory.predicted_means(&statistics);
 
         let of_elections = self.outcomes.assess(self.cell, self.all_cases.as_ref());
@@ -239,6 +287,8 @@ impl<'p> CellAnalyst<'p> {
         let chart_data =
             self.charts.into_iter().map(|(index, chart)| (index, chart.finish(&summary))).collect();
 
+        let law_ratios = self.law_ratios.into_iter().map(|tally| tally.finish(&statistics)).collect();
+
         CellResult {
             trials: self.outcomes.trials(),
             failures: self.outcomes.failures(),
@@ -249,7 +299,8 @@ impl<'p> CellAnalyst<'p> {
             theory,
             cost_follows_the_trial: self.theory.cost_follows_the_trial(),
             chart_data,
-            law_ratios: self.law_ratios.into_iter().map(LawRatioTally::finish).collect(),
+            chance: Chance::Coins,
+            law_ratios,
             decided_checks,
             moment_tests: moments.tests,
             failure_rate_test,

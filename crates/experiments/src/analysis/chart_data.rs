@@ -3,8 +3,10 @@
 use itertools::Itertools;
 use ringleader_algorithms::{Formula, Measure};
 
-use super::expression::ExpressionTally;
-use super::sample::{Coverage, Estimate, Statistics};
+use super::cut_short::Bound;
+use super::estimate::Estimate;
+use super::expression::{ExpressionTally, TrialValues};
+use super::sample::{Coverage, Statistics};
 use super::theory::{CellTheory, column_of};
 use crate::base::expression::{Quantile, Quantity};
 use crate::config::PlotKind;
@@ -17,6 +19,8 @@ const ROUNDING_TOLERANCE: f64 = 1e-7;
 pub struct ChartData {
     /// The mean of the chart's x.
     pub x: Option<f64>,
+    /// What that mean is, and what the `values` are, where trials were cut short.
+    pub x_bound: Bound,
     /// For a line chart, one for each y; for a heatmap, one for each z.
     pub ys: Vec<YValue>,
     /// For a histogram or a cdf, the measured values of x with their weights.
@@ -94,13 +98,13 @@ impl<'p> ChartTally<'p> {
         }
     }
 
-    pub fn add(&mut self, measures: &[Option<u64>], failed: bool, weight: u64) {
-        self.x.add(measures, failed, weight);
+    pub fn add(&mut self, trial: &TrialValues<'_>) {
+        self.x.add(trial);
         for (y, _) in &mut self.ys {
-            y.add(measures, failed, weight);
+            y.add(trial);
         }
         for theory in &mut self.given_theories {
-            theory.add(measures, failed, weight);
+            theory.add(trial);
         }
     }
 
@@ -110,13 +114,12 @@ impl<'p> ChartTally<'p> {
         for (y, quantile) in &mut self.ys {
             if let Some(quantile) = *quantile {
                 // The formulas give means, so they say nothing of a quantile.
-                let found = y.take_quantile(quantile, cell.coverage);
-                let measured = found.map(|found| Estimate { mean: found.value, interval: found.interval });
+                let measured = y.take_quantile(quantile, cell.coverage);
                 let unsupported = (measured.is_none() && y.moments.count > 0).then_some(quantile);
                 ys.push(YValue { measured, unsupported, theory: None });
                 continue;
             }
-            let measured = y.estimate(cell.coverage);
+            let measured = y.estimate(cell.coverage, cell.statistics);
             let theory = match measured {
                 Some(measured) if self.uses_formulas => predicted_mean(y, measured.mean, cell),
                 Some(_) | None => None,
@@ -131,7 +134,15 @@ impl<'p> ChartTally<'p> {
         } else {
             (Vec::new(), self.y_columns.iter().map(|columns| columns.wording(cell)).collect())
         };
-        ChartData { x: self.x.mean(), ys, values, distribution, formulas, given_theories }
+        ChartData {
+            x: self.x.mean(),
+            x_bound: self.x.cut_short.of_mean(),
+            ys,
+            values,
+            distribution,
+            formulas,
+            given_theories,
+        }
     }
 }
 
@@ -181,7 +192,7 @@ impl FormulaColumns {
 fn predicted_mean(y: &mut ExpressionTally<'_>, measured_mean: f64, cell: &CellSummary<'_>) -> Option<f64> {
     let at_measured_means = y.evaluate(|column| cell.measured_mean(column), false)?;
     let is_linear = (at_measured_means - measured_mean).abs() <= ROUNDING_TOLERANCE * measured_mean.abs();
-    if y.is_share() || !is_linear {
+    if y.asks_a_question() || !is_linear {
         return None;
     }
 

@@ -1,11 +1,29 @@
 //! Evaluates an expression of the user's, such as `messages / n`, on each trial of a cell.
 
+use super::binomial::share_interval;
+use super::cut_short::{Bound, CutShort};
+use super::estimate::Estimate;
 use super::quantiles::QuantileEstimate;
 use super::running::RunningMoments;
-use super::sample::{Coverage, Estimate, Sample};
-use crate::base::expression::{Expression, Quantile};
+use super::sample::{Coverage, Sample, Statistics};
+use crate::base::expression::{Expression, Quantile, Span};
 use crate::config::Key;
 use crate::plan::{Cell, Columns, FAILED};
+
+/// No measure is above this.
+const GREATEST_MEASURE: f64 = u64::MAX as f64;
+
+/// What an expression can read of one trial, or of all the cases of an enumeration that end alike.
+#[derive(Clone, Copy)]
+pub struct TrialValues<'a> {
+    /// By column.
+    pub measures: &'a [Option<u64>],
+    /// The columns that the trial's end cut short.
+    pub cut_short: &'a [usize],
+    pub failed: bool,
+    /// How many trials or cases it stands for.
+    pub weight: u64,
+}
 
 /// What a name in the expression stands for.
 #[derive(Clone, Copy)]
@@ -37,12 +55,16 @@ pub struct ExpressionTally<'p> {
     /// The measures of a failed election mean little, so an expression that reads any skips such
     /// trials, unless it also reads `failed`.
     skips_failures: bool,
-    is_share: bool,
+    /// Whether it has a comparison, or reads `failed`.
+    asks_a_question: bool,
     pub moments: RunningMoments,
+    pub cut_short: CutShort,
     /// For a distribution or a quantile, every value. A sample holds integers, so these are the floats' bits.
     values: Option<Sample>,
-    /// The least and the greatest of those. The sample may round them.
+    /// The least value and the greatest. The sample may round them.
     range: (f64, f64),
+    /// Whether it has had more than two distinct values.
+    has_third_value: bool,
 }
 
 impl<'p> ExpressionTally<'p> {
@@ -58,8 +80,10 @@ impl<'p> ExpressionTally<'p> {
             variables,
             cached_value: None,
             skips_failures: reads_measure && !reads_failed,
-            is_share: expression.uses(FAILED) || has_comparison,
+            asks_a_question: expression.uses(FAILED) || has_comparison,
             moments: RunningMoments::default(),
+            cut_short: CutShort::default(),
+            has_third_value: false,
             values: None,
             range: (f64::INFINITY, f64::NEG_INFINITY),
         }
@@ -71,20 +95,83 @@ impl<'p> ExpressionTally<'p> {
     }
 
     /// Takes a trial. Returns the expression's value, if the trial counted.
-    pub fn add(&mut self, measures: &[Option<u64>], failed: bool, weight: u64) -> Option<f64> {
+    pub fn add(&mut self, trial: &TrialValues<'_>) -> Option<f64> {
+        let &TrialValues { measures, cut_short, failed, weight } = trial;
+        // A wait that outlasted its trial has no value, so the trial is missed, whatever it would give.
+        if failed && cut_short.iter().any(|&column| measures[column].is_none() && self.reads(column)) {
+            let bound = if self.expression.as_name().is_some() { Bound::AtLeast } else { Bound::Neither };
+            self.cut_short.add_unknown(bound);
+        }
         if failed && self.skips_failures {
             return None;
         }
         let value = self.evaluate(|column| measures[column].map(|value| value as f64), failed)?;
-        if value != 0.0 && value != 1.0 {
-            self.is_share = false;
+        if cut_short.iter().any(|&column| self.reads(column)) {
+            self.cut_short.add(value, self.bound_of(value, cut_short));
         }
         self.moments.add(value, weight);
+        let (least, most) = self.range;
+        self.has_third_value |= least < most && value != least && value != most;
+        self.range = (least.min(value), most.max(value));
         if let Some(values) = &mut self.values {
             values.add(value.to_bits(), weight);
-            self.range = (self.range.0.min(value), self.range.1.max(value));
         }
         Some(value)
+    }
+
+    fn reads(&self, column: usize) -> bool {
+        self.variables.iter().any(|variable| matches!(variable, Variable::Measure(read) if *read == column))
+    }
+
+    /// What the last `value` is, given that these columns may truly have been any amount higher.
+    fn bound_of(&self, value: f64, cut_short: &[usize]) -> Bound {
+        let span = |(variable, &input): (&Variable, &f64)| match variable {
+            Variable::Measure(column) if cut_short.contains(column) => (input, GREATEST_MEASURE),
+            Variable::Measure(_) | Variable::Parameter(_) | Variable::Failed => (input, input),
+        };
+        let spans: Vec<Span> = self.variables.iter().zip(&self.last_inputs).map(span).collect();
+        let (least, greatest) = self.expression.span(&spans);
+        Bound::new(greatest > value, least < value)
+    }
+
+    /// The values that any trial of the cell could give it. `statistics` are by column.
+    fn possible_values(&self, statistics: &[Option<Statistics>]) -> Span {
+        let span = |(variable, &input): (&Variable, &f64)| match *variable {
+            Variable::Parameter(_) => (input, input),
+            Variable::Measure(column) if statistics[column].as_ref().is_none_or(|found| !found.is_share) => {
+                (0.0, GREATEST_MEASURE)
+            }
+            Variable::Measure(_) | Variable::Failed => (0.0, 1.0),
+        };
+        self.expression.span(&Vec::from_iter(self.variables.iter().zip(&self.last_inputs).map(span)))
+    }
+
+    /// The two values between which it only ever chose, so that its mean is a proportion in disguise:
+    /// 0 and 1, or the least and the greatest possible, as for `100 * split_vote`.
+    pub fn two_values(&self, statistics: &[Option<Statistics>]) -> Option<Span> {
+        let is_either =
+            |(no, yes): Span| [self.range.0, self.range.1].iter().all(|&seen| seen == no || seen == yes);
+        let (no, yes) = self.possible_values(statistics);
+        if self.has_third_value {
+            None
+        } else if no < yes
+            && yes - no < GREATEST_MEASURE
+            && is_either((no, yes))
+            && self.is_discrete(statistics)
+        {
+            Some((no, yes))
+        } else {
+            (self.range == (0.0, 1.0)).then_some(self.range)
+        }
+    }
+
+    /// Whether it is made of answers to questions, rather than of amounts.
+    fn is_discrete(&self, statistics: &[Option<Statistics>]) -> bool {
+        let is_amount = |variable: &Variable| match *variable {
+            Variable::Measure(column) => statistics[column].as_ref().is_none_or(|found| !found.is_share),
+            Variable::Parameter(_) | Variable::Failed => false,
+        };
+        self.asks_a_question || !self.variables.iter().any(is_amount)
     }
 
     /// The value when `measure` gives each column. `None` if an input is missing or it is not finite.
@@ -109,27 +196,30 @@ impl<'p> ExpressionTally<'p> {
         (self.moments.count > 0).then_some(self.moments.mean)
     }
 
-    /// The same mean, with the confidence interval that suits it.
-    pub fn estimate(&self, coverage: Coverage) -> Option<Estimate> {
+    /// The same mean, with the confidence interval that suits it. `statistics` are the cell's, by column.
+    pub fn estimate(&self, coverage: Coverage, statistics: &[Option<Statistics>]) -> Option<Estimate> {
         let mean = self.mean()?;
         let count = self.moments.count;
-        Some(match coverage {
-            Coverage::Population => Estimate { mean, interval: None },
-            Coverage::Sample if self.is_share => {
-                let hits = (mean * count as f64).round() as u64;
-                Estimate::of_share(hits, count)
+        let estimate = match (coverage, self.two_values(statistics)) {
+            (Coverage::Population, _) => Estimate::new(mean, None),
+            (Coverage::Sample, Some((no, yes))) => {
+                let hits = ((mean - no) / (yes - no) * count as f64).round() as u64;
+                let (low, high) = share_interval(hits.min(count), count);
+                Estimate::new(mean, Some((no + low * (yes - no), no + high * (yes - no))))
             }
-            Coverage::Sample => Estimate::of_mean(mean, self.moments.deviation(), count),
-        })
+            (Coverage::Sample, None) => Estimate::of_mean(mean, self.moments.deviation(), count)
+                .never_below(self.possible_values(statistics).0),
+        };
+        Some(estimate.as_bound(self.cut_short.of_mean()))
     }
 
-    /// Whether it asks a yes-or-no question and was always 0 or 1, so that its mean is a proportion.
-    pub fn is_share(&self) -> bool {
-        self.is_share
+    /// Whether it asks a yes-or-no question, so that no mean of a measure can tell its own mean.
+    pub fn asks_a_question(&self) -> bool {
+        self.asks_a_question
     }
 
     /// A quantile of the values that it was told to keep. `None` if they are too few to support it.
-    pub fn take_quantile(&mut self, quantile: Quantile, coverage: Coverage) -> Option<QuantileEstimate<f64>> {
+    pub fn take_quantile(&mut self, quantile: Quantile, coverage: Coverage) -> Option<Estimate> {
         let count = self.moments.count;
         let ranks = QuantileEstimate::ranks(quantile, count, coverage)?;
         // The sample is in the order of the bits, which is wrong for negative values.
@@ -149,7 +239,8 @@ impl<'p> ExpressionTally<'p> {
             }
             most
         };
-        Some(ranks.values(at_rank))
+        let found = ranks.values(at_rank);
+        Some(Estimate::of_quantile(found.value, found.interval, self.cut_short))
     }
 
     /// The distinct values with their weights. Empty unless it was told to keep them.

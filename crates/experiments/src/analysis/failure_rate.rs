@@ -1,7 +1,6 @@
 //! Tests the share of a Monte Carlo algorithm's elections that failed against the bound that it states.
 
-use statrs::distribution::{Binomial, DiscreteCDF};
-
+use super::binomial;
 use super::check::{Check, Verdict};
 use crate::base::number::percent;
 use crate::base::text::counted;
@@ -53,22 +52,7 @@ impl FailureRateTest {
 /// The least count that a binomial number exceeds with a probability of at most `level`. `None` if
 /// `chance` is negative or no number.
 fn most_failures_accepted(trials: u64, chance: f64, level: f64) -> Option<u64> {
-    if chance.is_nan() {
-        return None;
-    }
-    let failures = Binomial::new(chance.min(1.0), trials).ok()?;
-    // A binary search. `high` is always such a count, and all counts below `low` are not.
-    let mut low = 0;
-    let mut high = trials;
-    while low < high {
-        let middle = low + (high - low) / 2;
-        if failures.sf(middle) <= level {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    Some(high)
+    (chance >= 0.0).then(|| binomial::middle(trials, chance.min(1.0), level).1)
 }
 
 #[cfg(test)]
@@ -83,6 +67,8 @@ mod tests {
         assert_eq!(most_failures_accepted(10, 0.5, 0.0009), Some(10));
         // A Poisson number with mean 1 is over 4 with chance 0.0037, and over 5 with chance 0.0006.
         assert_eq!(most_failures_accepted(1_000_000, 1e-6, 0.002), Some(5));
+        // 2.878162 × √(10¹⁰ × 0.5 × 0.5) = 143,908.1
+        assert_eq!(most_failures_accepted(10_000_000_000, 0.5, 0.002), Some(5_000_143_908));
         assert_eq!(most_failures_accepted(100, 2e-12, 0.002), Some(0));
         assert_eq!(most_failures_accepted(100, 0.0, 0.002), Some(0));
         assert_eq!(most_failures_accepted(100, 2.0, 0.002), Some(100));

@@ -6,8 +6,6 @@ use super::cell::CellResult;
 use super::check::{Check, Finding, Verdict};
 use super::comparisons::Comparison;
 use super::outcomes::FailedTrial;
-use super::sample::{QUANTILES, TAILS};
-use crate::base::expression::Quantile;
 use crate::base::text::counted;
 use crate::plan::{Cell, Plan};
 
@@ -57,35 +55,6 @@ impl Findings {
             tally += &format!("; {} ended in an outage", counted(cut_short, "trial"));
         }
         tally
-    }
-
-    /// A cell's mean of a measure, or else its `quantile`, as far as the summary has it.
-    pub fn summarised(
-        &self,
-        plan: &Plan,
-        cell: usize,
-        measure: &str,
-        quantile: Option<Quantile>,
-    ) -> Option<f64> {
-        let statistics = self.cells[cell].statistics[plan.columns.position(measure)?].as_ref()?;
-        let Some(quantile) = quantile else { return Some(statistics.estimate.mean) };
-        let (least, greatest) = statistics.range;
-        let value = if quantile == Quantile::MIN {
-            least
-        } else if quantile == Quantile::MAX {
-            greatest
-        } else if let Some(place) = TAILS.iter().position(|&tail| tail == quantile) {
-            statistics.tails[place].as_ref()?.value
-        } else {
-            statistics.quantiles[QUANTILES.iter().position(|&(name, _)| name == quantile.name)?]
-        };
-        Some(value as f64)
-    }
-
-    /// A cell's mean of the subject of a claim, if that is an expression. `claim` is its place in the sweep.
-    pub fn mean_of_claimed_expression(&self, cell: usize, claim: usize) -> Option<f64> {
-        let values = self.cells[cell].law_ratios[claim].expression?;
-        (values.count > 0).then_some(values.mean)
     }
 
     /// The failed trial on the fewest nodes. Unexpected failures come before expected ones.

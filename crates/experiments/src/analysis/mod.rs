@@ -9,6 +9,7 @@
 //!    | `outcomes` | how many elections failed, and how |
 //!    | `recovery` | how many trials of a standing algorithm got stuck |
 //!    | `sample`, `quantiles` | the values of each measure, and their tails |
+//!    | `cut_short` | the values that a trial's end left as lower bounds |
 //!    | `theory`, `formula` | how the trials compare with the algorithm's formulas |
 //!    | `law_ratio` | each claimed law of growth, and the measure divided by it |
 //!    | `chart_data` | the expressions that the charts draw |
@@ -25,13 +26,17 @@
 //! they have been paired with those of the other algorithms.
 
 mod analyst;
+mod binomial;
 mod cell;
+mod chance;
 mod chart_data;
 mod check;
 mod claims;
 mod comparisons;
+mod cut_short;
 mod distributions;
 mod enumeration;
+mod estimate;
 mod expression;
 mod failure_rate;
 mod findings;
@@ -55,11 +60,13 @@ pub use check::{Check, CheckKind, Finding, Scope, Verdict};
 pub use comparisons::{
     COMPARISONS, Comparison, DOWNTIME, Duel, Standings, comparisons_table, ranked_measure, standings,
 };
+pub use cut_short::Bound;
 pub use enumeration::CostDistribution;
+pub use estimate::Estimate;
 pub use findings::Findings;
 pub use outcomes::FailedTrial;
-pub use sample::{Estimate, Statistics, TAILS};
+pub use sample::{Statistics, TAILS};
 pub use tables::{CHECKS, SUMMARY, checks_table, summary_table};
 
 /// Raised whenever the same rows would give another `summary.csv`, `checks.csv` or `comparisons.csv`.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;

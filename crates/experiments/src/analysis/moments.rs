@@ -1,8 +1,8 @@
 //! Tests of a cell's mean and variance. `docs/statistics.md` gives the reasoning.
 
 use ringleader_algorithms::internal::Relation;
-use statrs::distribution::{Binomial, DiscreteCDF};
 
+use super::binomial;
 use super::check::{Check, CheckKind, Verdict};
 use super::distributions::{normal, student};
 use super::sample::Statistics;
@@ -66,6 +66,8 @@ pub struct MomentTest {
     /// Whether the measure is 0 or 1, so that its mean is a chance.
     pub is_share: bool,
     pub sample: Statistics,
+    /// Whether its trials all agree, and are too few to rule out a rare one that differs.
+    pub may_agree_by_luck: bool,
 }
 
 /// The values of a moment that a test accepts.
@@ -101,6 +103,11 @@ impl MomentTest {
         }
     }
 
+    /// Whether it would rest on trials that all agree. The binomial test of a share allows for that.
+    pub fn rests_on_agreement(&self) -> bool {
+        self.sample.deviation == Some(0.0) && !self.is_share && !self.is_deterministic()
+    }
+
     /// Whether theory says that all trials have the same value, so that a single one can decide.
     fn is_deterministic(&self) -> bool {
         self.known_variance == Some(0.0)
@@ -113,8 +120,12 @@ impl MomentTest {
         let slack = ROUNDING_TOLERANCE * self.theory.abs().max(1.0);
         let with_slack = accepted.low - slack..=accepted.high + slack;
         let is_accepted = observed.is_none_or(|observed| with_slack.contains(&observed));
-        if self.is_deterministic() {
+        if self.sample.cut_short.trials > 0 {
+            Verdict::Inconclusive
+        } else if self.is_deterministic() {
             Verdict::of(is_accepted)
+        } else if self.may_agree_by_luck {
+            Verdict::Inconclusive
         } else if !is_accepted && self.sample.count >= TRIALS_TO_FAIL {
             Verdict::Fail
         } else if is_accepted && self.sample.count >= TRIALS_TO_PASS && accepted.is_narrow {
@@ -134,6 +145,9 @@ impl MomentTest {
         );
         let range = format!("{} to {}", figure(accepted.low), figure(accepted.high));
         match (verdict, observed) {
+            (Verdict::Inconclusive, _) if self.sample.cut_short.trials > 0 => {
+                format!("{comparison}; but the end of some trials cut the measure short.")
+            }
             (Verdict::Inconclusive, _) => format!("{comparison}; that is too few repetitions to tell."),
             (Verdict::Fail, Some(observed)) if self.theory > 0.0 => {
                 let error = percent((observed / self.theory - 1.0).abs());
@@ -182,19 +196,11 @@ impl MomentTest {
     /// The exact binomial test, with half of `level` in each tail.
     fn accepted_shares(&self, level: f64) -> AcceptedRange {
         let count = self.sample.count;
-        let Ok(hits) = Binomial::new(self.theory, count) else {
+        if !(0.0..=1.0).contains(&self.theory) {
             return AcceptedRange { low: self.theory, high: self.theory, is_narrow: true };
-        };
-        let least_with = |is_enough: &dyn Fn(u64) -> bool| {
-            let (mut low, mut high) = (0, count);
-            while low < high {
-                let middle = low.midpoint(high);
-                if is_enough(middle) { high = middle } else { low = middle + 1 }
-            }
-            low as f64 / count as f64
-        };
-        let low = least_with(&|found| hits.cdf(found) > level / 2.0);
-        let high = least_with(&|found| hits.sf(found) <= level / 2.0);
+        }
+        let (fewest, most) = binomial::middle(count, self.theory, level / 2.0);
+        let (low, high) = (fewest as f64 / count as f64, most as f64 / count as f64);
         AcceptedRange { low, high, is_narrow: high - low <= 2.0 * MEAN_RESOLUTION * self.theory }
     }
 

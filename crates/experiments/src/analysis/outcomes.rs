@@ -8,9 +8,10 @@ use ringleader_algorithms::Case;
 use ringleader_algorithms::internal::{Arrangement, Elects, Failure, Outcome, TrialResult};
 
 use super::check::{Check, CheckKind, Verdict};
+use super::estimate::Estimate;
 use super::failure_rate::FailureRateTest;
 use super::formula::AllCases;
-use super::sample::{Coverage, Estimate};
+use super::sample::Coverage;
 use crate::base::number::percent;
 use crate::base::text::counted;
 use crate::config::{Goal, Mode};

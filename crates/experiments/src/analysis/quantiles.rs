@@ -3,7 +3,8 @@
 //! The number of trials that fall below a true quantile is binomial. So two of the sorted values,
 //! whose ranks leave at most 2.5% of that binomial on each side, enclose the quantile.
 
-use super::distributions::binomial_middle;
+use super::binomial;
+use super::distributions::TAIL_OF_95;
 use super::sample::Coverage;
 use crate::base::expression::Quantile;
 
@@ -27,7 +28,7 @@ impl QuantileEstimate<u64> {
             return None;
         }
         // If `most` trials fall below the quantile, the next one is the first above it.
-        let (fewest, most) = binomial_middle(count, quantile.share());
+        let (fewest, most) = binomial::middle(count, quantile.share(), TAIL_OF_95);
         debug_assert!(1 <= fewest && fewest <= rank && rank <= most + 1 && most < count);
         Some(Self { value: rank, interval: Some((fewest, most + 1)) })
     }
@@ -42,7 +43,7 @@ impl QuantileEstimate<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::sample::Sample;
+    use crate::analysis::sample::{Nature, Sample};
 
     fn interval(name: &str, count: u64) -> Option<(u64, u64)> {
         QuantileEstimate::ranks(Quantile::named(name).unwrap(), count, Coverage::Sample)?.interval
@@ -96,7 +97,7 @@ mod tests {
             for _ in 0..1000 {
                 sample.add(draw(), 1);
             }
-            let [q99, q999] = sample.statistics(Coverage::Sample).unwrap().tails;
+            let [q99, q999] = sample.statistics(Coverage::Sample, Nature::Amount).unwrap().tails;
             assert_eq!(q999, None);
             let (low, high) = q99.unwrap().interval.unwrap();
             covered += u32::from((low..=high).contains(&100_000));

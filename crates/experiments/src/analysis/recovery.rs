@@ -3,8 +3,8 @@
 use ringleader_algorithms::internal::TrialResult;
 
 use super::check::{Check, CheckKind, Verdict};
+use super::estimate::Estimate;
 use super::outcomes::{Assessment, FailedTrial};
-use super::sample::Estimate;
 use crate::base::text::counted;
 use crate::config::Mode;
 use crate::plan::{Cell, STUCK, search_steps};

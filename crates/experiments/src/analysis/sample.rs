@@ -1,9 +1,11 @@
 //! The values of one measure in one cell, in bounded memory.
 
-use super::distributions::{TAIL_OF_95, share_interval, student};
+use super::cut_short::CutShort;
+use super::estimate::Estimate;
 use super::quantiles::QuantileEstimate;
 use crate::base::expression::Quantile;
 use crate::config::Mode;
+use crate::plan::{Cell, Columns};
 
 /// Past this many distinct values, they are rounded. The count, mean, least and most stay exact.
 const MOST_DISTINCT: usize = 1 << 16;
@@ -12,6 +14,9 @@ pub const QUANTILES: [(&str, f64); 5] =
     [("q05", 0.05), ("q25", 0.25), ("median", 0.5), ("q75", 0.75), ("q95", 0.95)];
 /// The quantiles that `summary.csv` gives with their intervals, for cells that have tails.
 pub const TAILS: [Quantile; 2] = [Quantile::Q99, Quantile::Q999];
+
+/// The built-in measures that can only be 0 or 1.
+const ANSWERS: [&str; 2] = ["split_vote", "stuck"];
 
 /// Whether a cell's trials are some of the possible ones, or all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,26 +36,27 @@ impl Coverage {
     }
 }
 
-/// A mean with its 95% confidence interval.
-#[derive(Clone, Copy, Debug)]
-pub struct Estimate {
-    pub mean: f64,
-    pub interval: Option<(f64, f64)>,
+/// What is known of a measure before any trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    /// A count or a time.
+    Amount,
+    /// It answers a question with 0 or 1, or may do so, as an algorithm's own measure may.
+    Answer,
+    /// A fact of a network that is the same in every trial.
+    Fixed,
 }
 
-impl Estimate {
-    /// With Student's t interval, if the standard deviation is known.
-    pub fn of_mean(mean: f64, deviation: Option<f64>, count: u64) -> Self {
-        let Some(deviation) = deviation else { return Self { mean, interval: None } };
-        let n = count as f64;
-        let margin = student(TAIL_OF_95, n - 1.0) * deviation / n.sqrt();
-        Self { mean, interval: Some((mean - margin, mean + margin)) }
-    }
-
-    /// The proportion of `hits` among `count` trials, with its binomial interval.
-    pub fn of_share(hits: u64, count: u64) -> Self {
-        debug_assert!(count > 0, "a share of nothing is undefined");
-        Self { mean: hits as f64 / count as f64, interval: Some(share_interval(hits, count)) }
+impl Nature {
+    /// That of the measure which has this `name` and `column`.
+    pub fn of(name: &str, column: usize, columns: &Columns, cell: &Cell) -> Self {
+        if Columns::describes_network(column) && !cell.setting.layout.is_random() {
+            Self::Fixed
+        } else if ANSWERS.contains(&name) || columns.own.iter().any(|own| own == name) {
+            Self::Answer
+        } else {
+            Self::Amount
+        }
     }
 }
 
@@ -71,6 +77,27 @@ pub struct Statistics {
     pub kurtosis: f64,
     /// How many trials have the commonest value.
     pub commonest_count: u64,
+    /// Whether the measure was only 0 or 1, so that its mean is a proportion.
+    pub is_share: bool,
+    pub cut_short: CutShort,
+}
+
+impl Statistics {
+    /// A quantile, if it is one of those that are kept and the trials support it.
+    pub fn quantile(&self, quantile: Quantile) -> Option<Estimate> {
+        let (value, interval) = if quantile == Quantile::MIN {
+            (self.range.0, None)
+        } else if quantile == Quantile::MAX {
+            (self.range.1, None)
+        } else if let Some(place) = TAILS.iter().position(|&tail| tail == quantile) {
+            let tail = self.tails[place]?;
+            (tail.value, tail.interval)
+        } else {
+            (self.quantiles[QUANTILES.iter().position(|&(name, _)| name == quantile.name)?], None)
+        };
+        let interval = interval.map(|(low, high)| (low as f64, high as f64));
+        Some(Estimate::of_quantile(value as f64, interval, self.cut_short))
+    }
 }
 
 /// A value, and how many trials had it.
@@ -89,11 +116,19 @@ pub struct Sample {
     sum: u128,
     least: u64,
     most: u64,
+    pub cut_short: CutShort,
 }
 
 impl Default for Sample {
     fn default() -> Self {
-        Self { entries: Vec::new(), precision: u64::BITS, sum: 0, least: u64::MAX, most: 0 }
+        Self {
+            entries: Vec::new(),
+            precision: u64::BITS,
+            sum: 0,
+            least: u64::MAX,
+            most: 0,
+            cut_short: CutShort::default(),
+        }
     }
 }
 
@@ -141,7 +176,7 @@ impl Sample {
     }
 
     /// `None` if the sample is empty.
-    pub fn statistics(mut self, coverage: Coverage) -> Option<Statistics> {
+    pub fn statistics(mut self, coverage: Coverage, nature: Nature) -> Option<Statistics> {
         self.compact();
         let count = self.entries.iter().map(|entry| entry.weight).fold(0, u64::saturating_add);
         if count == 0 {
@@ -164,13 +199,17 @@ impl Sample {
             Coverage::Sample if count > 1 => Some((variance * n / (n - 1.0)).sqrt()),
             Coverage::Sample => None,
         };
+        // That a count such as `elections` was always 1 does not make 1 its greatest value.
+        let is_share = self.most <= 1 && (nature == Nature::Answer || self.least < self.most);
         let estimate = match coverage {
-            Coverage::Population => Estimate { mean, interval: None },
-            Coverage::Sample => Estimate::of_mean(mean, deviation, count),
+            Coverage::Population => Estimate::new(mean, None),
+            Coverage::Sample if nature == Nature::Fixed && count > 1 => Estimate::exact(mean),
+            Coverage::Sample if is_share => Estimate::of_share(self.sum as u64, count),
+            Coverage::Sample => Estimate::of_mean(mean, deviation, count).never_below(0.0),
         };
         Some(Statistics {
             count,
-            estimate,
+            estimate: estimate.as_bound(self.cut_short.of_mean()),
             deviation,
             range: (self.least, self.most),
             quantiles: QUANTILES.map(|(_, share)| self.value_at_rank(share * n)),
@@ -181,6 +220,8 @@ impl Sample {
             skewness: if variance > 0.0 { central_moment(3) / (variance * variance.sqrt()) } else { 0.0 },
             kurtosis: if variance > 0.0 { central_moment(4) / (variance * variance) } else { 0.0 },
             commonest_count: self.entries.iter().map(|entry| entry.weight).max()?,
+            is_share,
+            cut_short: self.cut_short,
         })
     }
 
@@ -219,7 +260,7 @@ mod tests {
         for value in values {
             sample.add(value, 1);
         }
-        sample.statistics(Coverage::Sample).unwrap()
+        sample.statistics(Coverage::Sample, Nature::Amount).unwrap()
     }
 
     #[test]
@@ -229,6 +270,16 @@ mod tests {
         assert!((found.deviation.unwrap() - (32f64 / 7.0).sqrt()).abs() < 1e-12);
         assert!((found.estimate.interval.unwrap().1 - 6.787_487).abs() < 1e-5);
         assert_eq!(statistics([3]).deviation, None);
+    }
+
+    #[test]
+    fn an_interval_holds_only_values_that_the_mean_can_have() {
+        let ones = |count, all| statistics((0..all).map(|trial| u64::from(trial < count))).estimate.interval;
+        // The Clopper–Pearson interval of 5 in 20, from tables.
+        let (low, high) = ones(5, 20).unwrap();
+        assert!((low - 0.086_571).abs() < 1e-6 && (high - 0.491_046).abs() < 1e-6);
+        assert_eq!(ones(20, 20), None);
+        assert_eq!(statistics([0, 0, 0, 9]).estimate.interval.unwrap().0, 0.0);
     }
 
     #[test]

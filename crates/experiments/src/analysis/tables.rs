@@ -2,7 +2,8 @@
 
 use super::cell::CellResult;
 use super::check::Check;
-use super::sample::{Estimate, QUANTILES, Statistics, TAILS};
+use super::estimate::Estimate;
+use super::sample::{QUANTILES, Statistics, TAILS};
 use crate::base::number::field;
 use crate::base::text::inert;
 use crate::config::Key;
@@ -12,12 +13,13 @@ use crate::store::{parameter_fields, parameter_names};
 pub const SUMMARY: &str = "summary.csv";
 pub const CHECKS: &str = "checks.csv";
 
+/// An end that is open stays empty.
 fn interval_fields(interval: Option<(f64, f64)>) -> [String; 2] {
     let (low, high) = interval.unzip();
     [field(low), field(high)]
 }
 
-/// Whether the summary gives the tails of a cell's measures.
+/// Whether the summary gives the tails of a cell's measures, and how often each was cut short.
 fn has_tails(cell: &Cell) -> bool {
     cell.setting.standing.is_some()
 }
@@ -32,6 +34,7 @@ pub fn summary_table<'a>(
     let with_tails = plan.cells.iter().any(has_tails);
     if with_tails {
         header.extend(tail_header());
+        header.push("cut_short".into());
     }
     let cells = plan.cells.iter().zip(results);
     let rows = cells.flat_map(move |(cell, result)| summary_rows(plan, cell, result, with_tails));
@@ -63,7 +66,9 @@ fn summary_rows(plan: &Plan, cell: &Cell, result: &CellResult, with_tails: bool)
     let fields = |row: &SummaryRow<'_>| {
         let mut fields = [parameters.clone(), row.fields()].concat();
         if with_tails {
-            fields.extend(tail_fields(row.statistics.filter(|_| has_tails(cell))));
+            let statistics = row.statistics.filter(|_| has_tails(cell));
+            fields.extend(tail_fields(statistics));
+            fields.push(statistics.map(|found| found.cut_short.trials.to_string()).unwrap_or_default());
         }
         fields
     };
@@ -78,11 +83,10 @@ fn tail_header() -> impl Iterator<Item = String> {
 /// The fields under [`tail_header`]. Without `statistics`, all are empty.
 fn tail_fields(statistics: Option<&Statistics>) -> Vec<String> {
     let mut fields = Vec::new();
-    for tail in statistics.map(|statistics| statistics.tails).unwrap_or_default() {
-        let (low, high) = tail.and_then(|tail| tail.interval).unzip();
-        for value in [tail.map(|tail| tail.value), low, high] {
-            fields.push(value.map(|value| value.to_string()).unwrap_or_default());
-        }
+    for quantile in TAILS {
+        let tail = statistics.and_then(|statistics| statistics.quantile(quantile));
+        fields.push(field(tail.map(|tail| tail.mean)));
+        fields.extend(interval_fields(tail.and_then(|tail| tail.interval)));
     }
     fields
 }
@@ -110,7 +114,10 @@ impl SummaryRow<'_> {
             self.count.to_string(),
             self.failures.to_string(),
             field(Some(self.estimate.mean)),
-            field(self.statistics.and_then(|statistics| statistics.deviation)),
+            // The deviation of values that were cut short is no bound on the true one.
+            field(
+                self.statistics.filter(|found| found.cut_short.trials == 0).and_then(|found| found.deviation),
+            ),
         ];
         fields.extend(interval_fields(self.estimate.interval));
         if let Some(statistics) = self.statistics {
@@ -180,7 +187,7 @@ pub fn checks_table<'a>(plan: &'a Plan, checks: &'a [Check]) -> impl Iterator<It
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::sample::{Coverage, Sample};
+    use crate::analysis::sample::{Coverage, Nature, Sample};
 
     #[test]
     fn a_tail_fills_its_three_columns_or_none() {
@@ -188,7 +195,7 @@ mod tests {
         for value in 1..=1000 {
             sample.add(value, 1);
         }
-        let statistics = sample.statistics(Coverage::Sample);
+        let statistics = sample.statistics(Coverage::Sample, Nature::Amount);
         assert_eq!(
             Vec::from_iter(tail_header()),
             ["q99", "q99_low", "q99_high", "q999", "q999_low", "q999_high"]

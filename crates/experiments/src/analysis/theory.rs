@@ -170,6 +170,7 @@ impl<'p> CellTheory<'p> {
                     known_variance: self.known_variance(tally.column),
                     is_share: tally.formula.measure() == Measure::SplitVote,
                     sample: sample.clone(),
+                    may_agree_by_luck: false,
                 }),
                 (None, _, _) | (Some(_), None, None) => {
                     let evidence =

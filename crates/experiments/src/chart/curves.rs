@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::canvas::Point;
 use super::steps;
-use crate::analysis::{ChartData, Estimate};
+use crate::analysis::{Bound, ChartData, Estimate};
 use crate::plan::{Cell, ChartPlan};
 
 const FEWEST_BARS: f64 = 8.0;
@@ -15,8 +15,11 @@ const MOST_BARS: f64 = 90.0;
 #[derive(Default)]
 pub struct Curve {
     pub label: String,
-    /// Each x with the mean or quantile measured there, in order of x. Only in a line chart.
+    /// Each x with the mean or quantile measured there, in order of x. Only in a line chart. The estimate
+    /// says whether it is only a bound.
     pub points: Vec<(f64, Estimate)>,
+    /// What its values of x are, where trials were cut short.
+    pub x_bound: Bound,
     /// Only in a histogram.
     pub bars: Vec<Bar>,
     /// The corners of its steps. Only in a cdf.
@@ -32,9 +35,15 @@ pub struct Curve {
 
 impl Curve {
     /// An empty curve for these `cells`.
-    fn new(label: &str, cells: &[usize], all_cells: &[Cell]) -> Self {
+    fn new<'a>(
+        label: &str,
+        cells: &[usize],
+        all_cells: &[Cell],
+        data_of: impl Fn(usize) -> &'a ChartData,
+    ) -> Self {
+        let x_bound = cells.iter().map(|&cell| data_of(cell).x_bound).fold(Bound::Whole, Bound::plus);
         let algorithm = cells.iter().map(|&cell| &all_cells[cell].variant.definition.name).all_equal_value();
-        Self { label: label.to_owned(), algorithm: algorithm.ok().cloned(), ..Self::default() }
+        Self { label: label.to_owned(), algorithm: algorithm.ok().cloned(), x_bound, ..Self::default() }
     }
 }
 
@@ -65,7 +74,7 @@ pub fn lines<'a>(
             }
             let mut curve = Curve {
                 points,
-                ..Curve::new(&chart.legend.curves[series * ys.len() + index], cells, all_cells)
+                ..Curve::new(&chart.legend.curves[series * ys.len() + index], cells, all_cells, &data_of)
             };
             curve.given = vec![Vec::new(); chart.plot.theory.given.len()];
             for &(x, data) in &placed {
@@ -101,7 +110,7 @@ pub fn histograms<'a>(
             bars.push(Bar { left: bins.left_edge(bin), right: bins.left_edge(bin + 1), height });
         }
         // Theory gives the distribution of one cell, and not of several mixed.
-        let mut curve = Curve { bars, ..Curve::new(label, cells, all_cells) };
+        let mut curve = Curve { bars, ..Curve::new(label, cells, all_cells, &data_of) };
         if let [cell] = cells[..] {
             for (bin, share) in bins.shares(&data_of(cell).distribution).into_iter().enumerate() {
                 curve.predicted.push((bins.left_edge(bin) + bins.width / 2.0, share));
@@ -126,7 +135,7 @@ pub fn cdfs<'a>(
         let values = cells.iter().flat_map(|&cell| &data_of(cell).values).copied().collect();
         let steps = steps::corners(values, chart.plot.shows_tail());
         if !steps.is_empty() {
-            curves.push(Curve { steps, ..Curve::new(label, cells, all_cells) });
+            curves.push(Curve { steps, ..Curve::new(label, cells, all_cells, &data_of) });
         }
     }
     curves

@@ -7,7 +7,7 @@ use super::curves::{self, Curve};
 use super::labels::{shared_label, trials_advice};
 use super::looks::{Look, looks};
 use super::theories::{TheoryCurve, theories};
-use crate::analysis::CellResult;
+use crate::analysis::{Bound, CellResult};
 use crate::base::expression::Quantile;
 use crate::base::text::{counted, shortened};
 use crate::config::{LegendPlace, PictureSize, Plot, PlotKind, Scale};
@@ -34,7 +34,7 @@ pub struct Figure {
     pub shows_tail: bool,
     /// What stands in the frame if there are no curves.
     pub notice: &'static str,
-    /// Sentences below the legend, about points that are left out.
+    /// Sentences below the legend, about points that are left out or are only bounds.
     pub notes: Vec<String>,
 }
 
@@ -66,6 +66,7 @@ impl Figure {
         if is_categorical {
             spread_out(&mut curves);
         }
+        let notes = [notes(&left_out), bound_notes(&curves)].concat();
         let theories = theories(chart, &curves);
         let looks = looks(&curves.iter().map(|curve| curve.algorithm.as_deref()).collect_vec());
 
@@ -108,7 +109,7 @@ impl Figure {
             is_categorical,
             shows_tail: plot.shows_tail(),
             notice: notice(plot, &left_out),
-            notes: notes(&left_out),
+            notes,
         }
     }
 
@@ -143,6 +144,25 @@ fn notes(left_out: &[LeftOut]) -> Vec<String> {
         )
     };
     quantiles.dedup_with_count().map(note).collect()
+}
+
+/// What the arrows mean, and which curves have values of x that were cut short.
+fn bound_notes(curves: &[Curve]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (bound, arrow) in [(Bound::AtLeast, '↑'), (Bound::AtMost, '↓'), (Bound::Neither, '↕')] {
+        let meaning = bound.meaning().unwrap_or_default();
+        if curves.iter().flat_map(|curve| &curve.points).any(|(_, estimate)| estimate.bound == bound) {
+            notes.push(format!("{arrow} marks {meaning}."));
+        }
+        let cut =
+            curves.iter().filter(|curve| curve.x_bound == bound).map(|curve| &curve.label).collect_vec();
+        if cut.len() == curves.len() && !cut.is_empty() {
+            notes.push(format!("The horizontal axis shows {meaning}."));
+        } else if !cut.is_empty() {
+            notes.push(format!("The horizontal axis shows {meaning}, for: {}.", cut.iter().join("; ")));
+        }
+    }
+    notes
 }
 
 /// The vertical axis of a cdf. A tail's reaches from 1 down to the least share, or at least to a tenth.
@@ -221,7 +241,7 @@ fn vertical_axis(curves: &[Curve], theories: &[TheoryCurve], x_axis: &Axis, scal
     let never_negative = ys.iter().all(|&y| y >= 0.0);
     for estimate in estimates {
         let Some((low, high)) = estimate.interval else { continue };
-        for end in [low, high] {
+        for end in [low, high].into_iter().filter(|end| end.is_finite()) {
             // An interval is cut off, rather than let it drag the axis far below all the data.
             let is_shown = if is_log { end > estimate.mean / 10.0 } else { end >= 0.0 || !never_negative };
             if is_shown {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::axis::Axis;
 use super::labels::{parameter_label, trials_advice};
-use crate::analysis::{CellResult, YValue};
+use crate::analysis::{CellResult, Estimate, YValue};
 use crate::base::expression::Quantile;
 use crate::base::text::shortened;
 use crate::config::{LegendPlace, PictureSize};
@@ -31,8 +31,8 @@ pub struct Heatmap {
 pub struct Panel {
     pub label: String,
     pub scale: Axis,
-    /// By row, and then by column.
-    pub squares: Vec<Vec<Result<f64, Gap>>>,
+    /// By row, and then by column. An estimate says whether it is only a bound.
+    pub squares: Vec<Vec<Result<Estimate, Gap>>>,
 }
 
 /// Why a square has no number.
@@ -70,7 +70,7 @@ impl Heatmap {
             for (&[column, row], &cell) in &grid.cells {
                 squares[row][column] = number(results[cell].chart_data[&index].ys[panel]);
             }
-            let numbers = squares.iter().flatten().filter_map(|square| square.ok()).collect_vec();
+            let numbers = squares.iter().flatten().filter_map(|square| Some(square.ok()?.mean)).collect_vec();
             panels.push(Panel {
                 label: plot.heatmap.z_labels.get(panel).cloned().unwrap_or_else(|| quantity_label(z)),
                 scale: Axis::new(&numbers, plot.heatmap.z_scale, false),
@@ -94,14 +94,14 @@ impl Heatmap {
 
 impl Panel {
     /// The numbers of the squares that have one.
-    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+    pub fn numbers(&self) -> impl Iterator<Item = Estimate> {
         self.squares.iter().flatten().filter_map(|square| square.ok())
     }
 }
 
-fn number(z: YValue) -> Result<f64, Gap> {
+fn number(z: YValue) -> Result<Estimate, Gap> {
     match (z.measured, z.unsupported) {
-        (Some(estimate), _) => Ok(estimate.mean),
+        (Some(estimate), _) => Ok(estimate),
         (None, Some(quantile)) => Err(Gap::TooFewTrials(quantile)),
         (None, None) => Err(Gap::NoValue),
     }

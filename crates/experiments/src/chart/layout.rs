@@ -127,7 +127,7 @@ fn covers_data(figure: &Figure, frame: &Frame<'_>, legend: &Legend, (left, top):
     for curve in &figure.curves {
         lines.push(curve.steps.clone());
         lines.push(curve.points.iter().map(|&(x, y)| (x, y.mean)).collect());
-        let intervals = curve.points.iter().filter_map(|&(x, y)| Some((x, y.interval?)));
+        let intervals = curve.points.iter().filter_map(|&(x, y)| Some((x, y.closed_interval()?)));
         lines.extend(intervals.map(|(x, (low, high))| vec![(x, low), (x, high)]));
     }
     let meets_line = lines.iter().any(|line| {

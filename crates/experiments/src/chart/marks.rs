@@ -14,7 +14,7 @@ use super::looks::{Look, dash};
 use super::palette::{Colour, INK, MUTED, PAPER, Shape};
 use super::steps;
 use super::theories::TheoryCurve;
-use crate::analysis::Estimate;
+use crate::analysis::{Bound, Estimate};
 
 const MARKER_RADIUS: f64 = 4.0;
 /// A curve with more points than this gets small markers.
@@ -24,6 +24,8 @@ const COINCIDING: f64 = 0.006;
 /// A marker grows by this much for each that it lies under, up to `DEEPEST_NEST` times.
 const NEST_STEP: f64 = 2.3;
 const DEEPEST_NEST: usize = 7;
+/// Of the arrow on a point that is only a bound. It reaches out of a few nested markers.
+const ARROW_LENGTH: f64 = 22.0;
 const THEORY_THICKNESS: f64 = 1.5;
 const STEP_THICKNESS: f64 = 1.75;
 const JOIN_THICKNESS: f64 = 0.9;
@@ -63,6 +65,13 @@ pub fn draw(canvas: &Canvas, frame: &Frame<'_>, figure: &Figure) {
             }
         }
     });
+    for (curve, look) in figure.series() {
+        let shown =
+            curve.points.iter().filter(|(x, y)| figure.x_axis.shows(*x) && figure.y_axis.shows(y.mean));
+        for &(x, estimate) in shown {
+            draw_arrows(canvas, frame.place((x, estimate.mean)), ARROW_LENGTH, estimate.bound, look.colour);
+        }
+    }
     // A marker is drawn whole or not at all.
     for Marker { series, at, depth } in
         markers(figure).into_iter().sorted_by_key(|marker| Reverse(marker.depth))
@@ -193,9 +202,22 @@ fn markers(figure: &Figure) -> Vec<Marker> {
     markers
 }
 
-/// An interval of no width is not drawn.
+/// An interval of no width is not drawn. One that is open stops at the point, where an arrow goes on.
 fn visible_interval(estimate: Estimate) -> Option<(f64, f64)> {
-    estimate.interval.filter(|(low, high)| low < high)
+    let stop = |end: f64| if end.is_finite() { end } else { estimate.mean };
+    estimate.interval.map(|(low, high)| (stop(low), stop(high))).filter(|(low, high)| low < high)
+}
+
+/// Arrows from a point that is only a `bound`, towards where the true value may lie.
+pub fn draw_arrows(canvas: &Canvas, (x, y): Point, length: f64, bound: Bound, colour: Colour) {
+    for (is_due, way) in [(bound.may_be_higher(), -1.0), (bound.may_be_lower(), 1.0)] {
+        if is_due {
+            let (tip, head) = (y + way * length, (length / 2.0).min(7.0));
+            let neck = tip - way * head;
+            canvas.line([(x, y), (x, neck)], colour, 1.5);
+            canvas.polygon([(x - 0.55 * head, neck), (x + 0.55 * head, neck), (x, tip)], colour, 1.0);
+        }
+    }
 }
 
 fn draw_interval(canvas: &Canvas, (x, low): Point, (_, high): Point, colour: Colour) {

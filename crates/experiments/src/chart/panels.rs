@@ -58,7 +58,7 @@ pub fn draw(heatmap: &Heatmap) -> String {
     })
 }
 
-/// Explains each kind of gap that the heatmap has.
+/// Explains each kind of gap and of bound that the heatmap has.
 fn legend(heatmap: &Heatmap, room: f64) -> Legend {
     let squares = heatmap.panels.iter().flat_map(|panel| &panel.squares).flatten();
     let gaps = squares.filter_map(|square| square.err()).unique();
@@ -67,6 +67,11 @@ fn legend(heatmap: &Heatmap, room: f64) -> Legend {
     let mut legend = Legend::default();
     if heatmap.has_legend {
         legend.add_group(gaps.map(entry).collect(), room);
+    }
+    for bound in heatmap.panels.iter().flat_map(Panel::numbers).map(|number| number.bound).unique() {
+        let Some(meaning) = bound.meaning() else { continue };
+        let note = format!("{} or an arrow marks {meaning}.", bound.mark(""));
+        legend.add_group(vec![LegendEntry::new(&note, |_, _| {})], room);
     }
     legend
 }
@@ -184,7 +189,7 @@ impl<'a> Layout<'a> {
                             canvas,
                             centre,
                             self.square,
-                            (number, panel.scale.place(number)),
+                            (number, panel.scale.place(number.mean)),
                             lettering,
                         );
                     }

@@ -5,7 +5,9 @@ use itertools::Itertools;
 
 use super::canvas::{Anchor, Canvas, Point, width};
 use super::heatmap::{Gap, Panel};
+use super::marks::draw_arrows;
 use super::palette::{GRID, MUTED, PAPER, ink_on, shade};
+use crate::analysis::Estimate;
 use crate::base::number::{rounded, significant};
 
 const FONT_SIZES: [f64; 3] = [13.0, 11.0, 9.5];
@@ -23,9 +25,14 @@ impl Lettering {
     /// The plainest and largest in which all the panel's numbers fit squares of this size, if any.
     pub fn fitting(panel: &Panel, (across, down): Point) -> Option<Self> {
         let choices = SPELLINGS.into_iter().cartesian_product(FONT_SIZES);
-        choices.map(|(spell, size)| Self { size, spell }).find(|Self { size, spell }| {
-            size + 3.0 <= down && panel.numbers().all(|number| width(&spell(number), *size) + 6.0 <= across)
+        choices.map(|(spell, size)| Self { size, spell }).find(|lettering| {
+            let fits = |number| width(&lettering.text(number), lettering.size) + 6.0 <= across;
+            lettering.size + 3.0 <= down && panel.numbers().all(fits)
         })
+    }
+
+    fn text(self, number: Estimate) -> String {
+        number.bound.mark(&(self.spell)(number.mean))
     }
 }
 
@@ -50,18 +57,22 @@ fn abbreviated(number: f64) -> String {
     }
 }
 
-/// Draws a square about `centre`, whose `number` lies at `place` on the colour scale.
+/// Draws a square about `centre`, whose `number` lies at `place` on the colour scale. If there is no room
+/// for the number, a bound gets an arrow.
 pub fn draw_number(
     canvas: &Canvas,
     centre: Point,
     size: Point,
-    (number, place): (f64, f64),
+    (number, place): (Estimate, f64),
     lettering: Option<Lettering>,
 ) {
     let (from, to) = corners(centre, size);
     canvas.rectangle(from, to, shade(place), 1.0);
-    if let Some(Lettering { size, spell }) = lettering {
-        canvas.text(&spell(number), centre, size, Anchor::Centre, ink_on(place));
+    match lettering {
+        Some(lettering) => {
+            canvas.text(&lettering.text(number), centre, lettering.size, Anchor::Centre, ink_on(place));
+        }
+        None => draw_arrows(canvas, centre, 0.45 * size.0.min(size.1), number.bound, ink_on(place)),
     }
 }
 

@@ -79,6 +79,12 @@ impl<'a> Comparison<'a> {
         self.comparison.is_exact
     }
 
+    /// How many trials of the algorithm, and of the baseline, ended before the measure was complete.
+    /// Such a mean is a lower bound, which leaves an interval open. Two have no difference or ratio.
+    pub fn cut_short(self) -> (u64, u64) {
+        self.comparison.cut_short
+    }
+
     /// The algorithm's mean.
     pub fn mean(self) -> Option<f64> {
         let (mean, _) = self.comparison.means()?;

@@ -139,7 +139,14 @@ impl<'a> Summary<'a> {
         Some(self.statistics(measure)?.estimate.mean)
     }
 
-    /// The 95% interval of that mean. A single trial and an enumeration have none.
+    /// How many trials ended before the measure was complete, as in an outage. If any did, its mean
+    /// and its range are only lower bounds.
+    pub fn cut_short(self, measure: &str) -> Option<u64> {
+        Some(self.statistics(measure)?.cut_short.trials)
+    }
+
+    /// The 95% interval of the mean. An enumeration has none, and nor have random trials that all
+    /// agree, unless the mean is a share. That of a lower bound ends at infinity.
     pub fn interval(self, measure: &str) -> Option<RangeInclusive<f64>> {
         let (low, high) = self.statistics(measure)?.estimate.interval?;
         Some(low..=high)

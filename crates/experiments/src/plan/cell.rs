@@ -119,13 +119,8 @@ impl Cell {
         Self { values, breach: self.variant.definition.breach(&setting), setting, ..self.clone() }
     }
 
-    /// Whether its trials may differ from one another. Finding out may take one trial.
-    pub fn is_random(&self) -> bool {
-        !self.mode.explores() && (self.has_random_setting() || self.tosses_coins())
-    }
-
     /// Runs a trial, to see whether the algorithm draws random numbers.
-    fn tosses_coins(&self) -> bool {
+    pub fn tosses_coins(&self) -> bool {
         let instance = Instance::new(&self.setting, self.seed(0));
         let (_, notes) = self.variant.runner().run(&instance, None);
         notes.tossed_coins

@@ -3,19 +3,21 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::table::Column;
-use crate::analysis::{CellResult, Findings};
-use crate::base::expression::{Expression, Quantity};
-use crate::base::number::field;
+use super::table::{Column, estimate_columns};
+use crate::analysis::{CellResult, Estimate, Findings};
+use crate::base::expression::{Expression, Quantile, Quantity};
 use crate::config::{Key, PlotKind, Subject};
 use crate::plan::{FAILED, Plan};
 
-/// A quantity's name, and its value in each cell.
-type Values = (String, Vec<Option<f64>>);
+/// The column called "failed" counts trials, so the mean of `failed` needs another name.
+const SHARE_FAILED: &str = "share failed";
 
-/// One column for each quantity, with the claimed ones first.
-pub fn columns(plan: &Plan, findings: &Findings) -> Vec<Column> {
-    let mut by_name: IndexMap<String, Vec<Option<f64>>> = IndexMap::new();
+/// A quantity's name, and its value in each cell.
+type Values = (String, Vec<Option<Estimate>>);
+
+/// The columns of each quantity, with the claimed ones first.
+pub fn columns(plan: &Plan, findings: &Findings) -> Vec<Vec<Column>> {
+    let mut by_name: IndexMap<String, Vec<Option<Estimate>>> = IndexMap::new();
     // Several claims and charts may speak of one quantity, each for cells of its own.
     for (name, values) in claimed(plan, findings).chain(plotted(plan, findings)) {
         let known = by_name.entry(name).or_insert_with(|| vec![None; values.len()]);
@@ -23,10 +25,23 @@ pub fn columns(plan: &Plan, findings: &Findings) -> Vec<Column> {
             *known = known.or(value);
         }
     }
-    by_name
-        .into_iter()
-        .map(|(name, values)| Column::new(&name, true, values.into_iter().map(field)))
-        .collect()
+    let is_share = |name: &str| {
+        let mut statistics =
+            findings.cells.iter().filter_map(|result| result.statistics_of(plan, name)).peekable();
+        name == SHARE_FAILED || (statistics.peek().is_some() && statistics.all(|found| found.is_share))
+    };
+    by_name.iter().map(|(name, values)| estimate_columns(name, values, is_share(name))).collect()
+}
+
+/// A cell's mean of a measure, or else its `quantile`, as far as the summary has it.
+fn summarised(
+    plan: &Plan,
+    result: &CellResult,
+    measure: &str,
+    quantile: Option<Quantile>,
+) -> Option<Estimate> {
+    let statistics = result.statistics_of(plan, measure)?;
+    quantile.map_or(Some(statistics.estimate), |quantile| statistics.quantile(quantile))
 }
 
 fn claimed<'a>(plan: &'a Plan, findings: &'a Findings) -> impl Iterator<Item = Values> + 'a {
@@ -35,11 +50,11 @@ fn claimed<'a>(plan: &'a Plan, findings: &'a Findings) -> impl Iterator<Item = V
     subjects.map(|subject| {
         let text = subject.to_string();
         let values = plan.cells.iter().map(|cell| match subject {
-            Subject::Measure(name) => findings.summarised(plan, cell.index, name, None),
+            Subject::Measure(name) => summarised(plan, &findings.cells[cell.index], name, None),
             Subject::Expression(_) => {
                 let claims = &plan.experiment.sweeps[cell.sweep].claims;
                 let claim = claims.iter().position(|claim| claim.subject.to_string() == text)?;
-                findings.mean_of_claimed_expression(cell.index, claim)
+                findings.cells[cell.index].claimed_expression(claim)
             }
         });
         (heading(&text), values.collect())
@@ -56,11 +71,14 @@ fn plotted(plan: &Plan, findings: &Findings) -> Vec<Values> {
             PlotKind::Histogram | PlotKind::Cdf => (&[][..], true),
         };
         for (place, y) in ys.iter().enumerate().filter(|(_, y)| reads_a_measure(&y.expression)) {
-            let drawn = |result: &CellResult| Some(result.chart_data.get(&index)?.ys[place].measured?.mean);
+            let drawn = |result: &CellResult| result.chart_data.get(&index)?.ys[place].measured;
             all.push(values_of(plan, findings, y, drawn));
         }
         if has_x && reads_a_measure(&plot.x) {
-            let drawn = |result: &CellResult| result.chart_data.get(&index)?.x;
+            let drawn = |result: &CellResult| {
+                let data = result.chart_data.get(&index)?;
+                Some(Estimate::new(data.x?, None).as_bound(data.x_bound))
+            };
             all.push(values_of(plan, findings, &Quantity::mean(plot.x.clone()), drawn));
         }
     }
@@ -77,12 +95,10 @@ fn values_of(
     plan: &Plan,
     findings: &Findings,
     quantity: &Quantity,
-    drawn: impl Fn(&CellResult) -> Option<f64>,
+    drawn: impl Fn(&CellResult) -> Option<Estimate>,
 ) -> Values {
-    let summarised =
-        |cell| findings.summarised(plan, cell, quantity.expression.as_name()?, quantity.quantile);
-    let values =
-        findings.cells.iter().enumerate().map(|(cell, result)| drawn(result).or_else(|| summarised(cell)));
+    let summarised = |result| summarised(plan, result, quantity.expression.as_name()?, quantity.quantile);
+    let values = findings.cells.iter().map(|result| drawn(result).or_else(|| summarised(result)));
     let name = match quantity.quantile {
         Some(quantile) => format!("{} of {}", quantile.words, quantity.expression),
         None => heading(&quantity.expression.to_string()),
@@ -90,7 +106,6 @@ fn values_of(
     (name, values.collect())
 }
 
-/// The column called "failed" counts trials, so the mean of `failed` needs another name.
 fn heading(expression: &str) -> String {
-    if expression == FAILED { "share failed" } else { expression }.to_owned()
+    if expression == FAILED { SHARE_FAILED } else { expression }.to_owned()
 }

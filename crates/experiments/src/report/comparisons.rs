@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::markup;
 use super::table::Column;
-use crate::analysis::{self, COMPARISONS, Comparison, DOWNTIME, Duel, Estimate, Findings, Standings};
-use crate::base::number::{field, figure, significant};
+use crate::analysis::{self, Bound, COMPARISONS, Comparison, DOWNTIME, Duel, Estimate, Findings, Standings};
+use crate::base::number::{figure, significant};
 use crate::base::text::counted;
 use crate::config::Key;
 use crate::plan::Plan;
@@ -112,10 +112,13 @@ fn headline(plan: &Plan, standings: &Standings) -> String {
     let comparison = &duel.at_largest;
 
     let mut text = String::new();
-    if let (best, lowest @ Some(_)) = standings.ranking[0]
+    if let (best, Some(lowest)) = standings.ranking[0]
+        && lowest.bound == Bound::Whole
         && standings.ranking.len() > 2
     {
-        let who = match standings.ranking.iter().filter(|&&(_, mean)| mean == lowest).count() {
+        let means = standings.ranking.iter().filter_map(|&(_, mean)| mean);
+        let who = match means.filter(|other| (other.mean, other.bound) == (lowest.mean, lowest.bound)).count()
+        {
             1 => format!("{} has", algorithm(plan, best)),
             tied => format!("{tied} share"),
         };
@@ -144,6 +147,24 @@ fn outcome(plan: &Plan, standings: &Standings, duel: &Duel) -> String {
     let n = plan.cells[comparison.cell].setting.n;
     let (Words { cheaper, sends, send, fewer, as_many, .. }, measure) =
         (Words::of(standings), standings.measure);
+    if let Some((mean, other_mean)) = comparison.means()
+        && comparison.bound() != Bound::Whole
+    {
+        let (cut, other_cut) = comparison.cut_short;
+        let amount = |mean, cut| match cut {
+            0 => figure(mean),
+            _ => format!("at least {} ({} cut short)", figure(mean), counted(cut, "trial")),
+        };
+        let finding = match duel.cheaper_from {
+            Some(from) => format!("{one} is {cheaper} than {other}{}", extent(standings, from)),
+            None => format!("{one} and {other} cannot be ranked, since trials ended in an outage"),
+        };
+        return format!(
+            "{finding}. At n = {n} the mean {measure} of the first is {}, and that of the second {}.",
+            amount(mean, cut),
+            amount(other_mean, other_cut)
+        );
+    }
     let (Some(saving), Some(ratio)) = (saving(comparison), comparison.ratio()) else {
         return if comparison.pairs() == 0 {
             format!("At n = {n}, {one} and {other} never both elected, so they cannot be compared.")
@@ -210,15 +231,18 @@ fn exceptions(plan: &Plan, standings: &Standings, duel: &Duel) -> Vec<String> {
 /// The baseline's mean less the cell's.
 fn saving(comparison: &Comparison) -> Option<Estimate> {
     let difference = comparison.difference()?;
-    Some(Estimate { mean: -difference.mean, interval: difference.interval.map(|(low, high)| (-high, -low)) })
+    let interval = difference.interval.map(|(low, high)| (-high, -low));
+    Some(Estimate { mean: -difference.mean, interval, bound: difference.bound.reversed() })
 }
 
 /// A figure, and its interval in brackets, to enough digits that the three numbers differ.
 fn estimate_text(estimate: Estimate) -> String {
     const LEAST_DIGITS: usize = 3;
     const MOST_DIGITS: usize = 15;
-    let Some((low, high)) = estimate.interval.filter(|(low, high)| low < high) else {
-        return figure(estimate.mean);
+    let Some((low, high)) =
+        estimate.closed_interval().filter(|(low, high)| low < high && estimate.bound == Bound::Whole)
+    else {
+        return estimate.marked();
     };
     let texts = |digits| [estimate.mean, low, high].map(|number| significant(number, digits));
     let digits = (LEAST_DIGITS..MOST_DIGITS).find(|&digits| texts(digits).iter().all_unique());
@@ -226,17 +250,37 @@ fn estimate_text(estimate: Estimate) -> String {
     format!("{mean} ({low} to {high})")
 }
 
+/// The algorithms in order. Those whose mean is only a lower bound have no place in it.
 fn ranking(plan: &Plan, standings: &Standings) -> String {
-    let entry = |&(cell, mean): &(usize, Option<f64>)| {
-        let mean = if mean.is_some() { field(mean) } else { "never elected".to_owned() };
-        format!("{} ({mean})", algorithm(plan, cell))
+    type Entry = (usize, Option<Estimate>);
+    let list = |entries: &[Entry]| {
+        let entry = |&(cell, mean): &Entry| {
+            format!(
+                "{} ({})",
+                algorithm(plan, cell),
+                mean.map_or("never elected".to_owned(), Estimate::marked)
+            )
+        };
+        let text = entries.iter().take(MOST_RANKS).map(entry).join(", ");
+        match entries.len().saturating_sub(MOST_RANKS) {
+            0 => text,
+            more => format!("{text}, and {more} more"),
+        }
     };
-    let mut entries = standings.ranking.iter().take(MOST_RANKS).map(entry).join(", ");
-    if standings.ranking.len() > MOST_RANKS {
-        entries += &format!(", and {} more", standings.ranking.len() - MOST_RANKS);
+    let (ranked, bounds): (Vec<Entry>, Vec<Entry>) =
+        standings.ranking.iter().partition(|(_, mean)| mean.is_none_or(|mean| mean.bound == Bound::Whole));
+    let (measure, n) = (standings.measure, plan.cells[standings.ranking[0].0].setting.n);
+    let mut sentences = Vec::new();
+    if !ranked.is_empty() {
+        sentences.push(format!("Mean {measure} at n = {n}, from the lowest: {}.", list(&ranked)));
     }
-    let n = plan.cells[standings.ranking[0].0].setting.n;
-    format!("Mean {} at n = {n}, from the lowest: {entries}.", standings.measure)
+    if !bounds.is_empty() {
+        sentences.push(format!(
+            "Not ranked at n = {n}, since trials ended in an outage and leave only a lower bound of the mean {measure}: {}.",
+            list(&bounds)
+        ));
+    }
+    sentences.join(" ")
 }
 
 fn duel_table(plan: &Plan, standings: &Standings) -> String {
@@ -268,6 +312,8 @@ fn finding(standings: &Standings, duel: &Duel) -> String {
         "equal".to_owned()
     } else if let Some(from) = duel.cheaper_from {
         format!("{}{}", Words::of(standings).cheaper, extent(standings, from))
+    } else if duel.at_largest.bound() != Bound::Whole {
+        "not ranked: trials were cut short".to_owned()
     } else {
         "not told apart".to_owned()
     }

@@ -25,9 +25,13 @@ pub fn lines(plan: &Plan, findings: &Findings) -> String {
     let has_gaps = |column: &Column| column.values.iter().any(String::is_empty);
     let are_standing = plan.cells.iter().all(|cell| cell.setting.standing.is_some());
     let most = if are_standing { MOST_STANDING_MEASURES } else { MOST_MEASURES };
-    columns.extend(measures.sorted_by_key(has_gaps).take(most));
+    // Two leaders at once are never left out for lack of room.
+    let (splits, others): (Vec<Column>, Vec<Column>) = measures.partition(Column::is_split_time);
+    let measures = others.into_iter().sorted_by_key(has_gaps).take(most).chain(splits).collect_vec();
 
     let rows = cells_to_show(plan);
+    let notes = table::notes(measures.iter().flat_map(|column| rows.iter().map(|&row| &column.values[row])));
+    columns.extend(measures);
     let mut lines = vec![String::new(); 1 + rows.len()];
     for column in &columns {
         let values = rows.iter().map(|&row| &column.values[row]);
@@ -51,7 +55,7 @@ pub fn lines(plan: &Plan, findings: &Findings) -> String {
         let others = counted((plan.cells.len() - rows.len()) as u64, "other cell");
         text += &format!("    … and {others} in {SUMMARY}\n");
     }
-    text
+    text + &notes.iter().map(|note| format!("    {note}\n")).join("")
 }
 
 /// All cells if they are few, and otherwise the first of those that have their sweep's largest n.

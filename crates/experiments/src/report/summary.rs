@@ -23,6 +23,7 @@ pub fn section(plan: &Plan, findings: &Findings) -> String {
         column.values.truncate(MOST_ROWS);
     }
 
+    let notes = table::notes(groups.iter().flatten().flat_map(|column| &column.values));
     let rows = counted(labels.values.len() as u64, "row");
     let extent = if plan.cells.len() > MOST_ROWS {
         format!("for the first of {}", counted(plan.cells.len() as u64, "cell"))
@@ -39,20 +40,7 @@ pub fn section(plan: &Plan, findings: &Findings) -> String {
         }
         html += &markup::table(&[vec![labels.clone()], columns].concat());
     }
-    html + &theory_caveat(plan, findings)
-}
-
-/// Names the algorithms whose `theory` is no prediction. Empty if there are none.
-fn theory_caveat(plan: &Plan, findings: &Findings) -> String {
-    let cells = plan.cells.iter().zip(&findings.cells).filter(|(_, result)| result.cost_follows_the_trial);
-    let algorithms = cells.map(|(cell, _)| cell.value(Key::Algorithm)).unique().join(", ");
-    if algorithms.is_empty() {
-        return String::new();
-    }
-    format!(
-        "<p>In some cells the formula depends on the trial ({}). There, “theory” is its mean over these same trials, and so equals the measured mean wherever the formula holds.</p>\n",
-        html_escape::encode_text(&algorithms)
-    )
+    html + &notes.iter().map(|note| format!("<p>{}</p>\n", html_escape::encode_text(note))).join("")
 }
 
 /// Names each cell by its sweep, and by the parameters that tell it from the others.
@@ -81,10 +69,10 @@ fn column_groups(plan: &Plan, findings: &Findings) -> Vec<Vec<Column>> {
         }
     }
     let mut groups = Vec::new();
-    for column in asked::columns(plan, findings).into_iter().filter(Column::has_values) {
-        match usual.iter().position(|group| group[0].name == column.name) {
+    for asked in asked::columns(plan, findings).into_iter().filter(|group| group[0].has_values()) {
+        match usual.iter().position(|group| group[0].name == asked[0].name) {
             Some(place) => groups.push(usual.remove(place)),
-            None => groups.push(vec![column]),
+            None => groups.push(asked),
         }
     }
     groups.extend(usual);

@@ -2,14 +2,18 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{self, CellResult, DOWNTIME, Estimate, TAILS};
-use crate::base::number::{field, significant};
+use crate::analysis::{self, Bound, CellResult, DOWNTIME, Estimate, TAILS};
+use crate::base::number::{figure, significant};
 use crate::config::Key;
 use crate::plan::{Cell, LEAST_MESSAGES, MOST_MESSAGES, OUTAGE_TIME, Plan};
 
 pub const TRIALS: &str = "trials";
 const MARGIN: &str = "± 95%";
+const INTERVAL: &str = "95% interval";
 const THEORY: &str = "theory";
+const SPLIT_TIME: &str = "split_time";
+/// Marks a theory that is no prediction.
+const DAGGER: char = '†';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum TableFormat {
@@ -44,19 +48,49 @@ impl Column {
         self.values.iter().any(|value| !value.is_empty())
     }
 
-    /// Whether it is the margin or the theory of the measure before it.
+    pub fn is_split_time(&self) -> bool {
+        self.name.replace(' ', "_") == SPLIT_TIME
+    }
+
+    /// Whether it is the margin, the interval or the theory of the measure before it.
     pub fn qualifies_previous(&self) -> bool {
-        self.name == MARGIN || self.name == THEORY
+        [MARGIN, INTERVAL, THEORY].contains(&self.name.as_str())
     }
 }
 
-/// The parameters that vary within a sweep, and the main measures. Empty columns are left out.
-fn columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
-    let mut columns = parameter_columns(plan);
-    columns.extend(result_columns(plan, results));
+/// A column for the `estimates` of a quantity, one for each cell. A proportion gets another for its interval.
+pub fn estimate_columns(name: &str, estimates: &[Option<Estimate>], is_share: bool) -> Vec<Column> {
+    let column = |name, text_of: fn(Estimate) -> Option<String>| {
+        Column::new(name, true, estimates.iter().map(|&found| found.and_then(text_of).unwrap_or_default()))
+    };
+    let interval = |estimate: Estimate| {
+        let (low, high) = estimate.closed_interval()?;
+        Some(format!("{} to {}", significant(low, 3), significant(high, 3)))
+    };
+    let mut columns = vec![column(name, |estimate| Some(estimate.marked()))];
+    columns.extend(Some(column(INTERVAL, interval)).filter(|column| is_share && column.has_values()));
     columns
 }
 
+/// A sentence for each sign that stands beside some of these `values`.
+pub fn notes<'a>(values: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
+    let is_used = |sign: &str| values.clone().any(|value| value.contains(sign));
+    let mut notes = Vec::new();
+    for bound in [Bound::AtLeast, Bound::AtMost, Bound::Neither] {
+        let sign = bound.mark("");
+        notes.extend(
+            bound.meaning().filter(|_| is_used(&sign)).map(|meaning| format!("{sign} marks {meaning}.")),
+        );
+    }
+    if is_used(&DAGGER.to_string()) {
+        notes.push(format!(
+            "{DAGGER} marks a formula that depends on the trial: this is its mean over these same trials, and no prediction."
+        ));
+    }
+    notes
+}
+
+/// The parameters that vary within a sweep. Empty columns are left out.
 pub fn parameter_columns(plan: &Plan) -> Vec<Column> {
     let mut columns = Vec::new();
     if plan.experiment.sweeps.len() > 1 {
@@ -72,35 +106,43 @@ pub fn parameter_columns(plan: &Plan) -> Vec<Column> {
     columns
 }
 
+/// The main measures. Empty columns are left out.
 pub fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     const COST: &str = "election_messages";
     let column = |name: &str, value_of: &dyn Fn(&CellResult) -> Option<String>| {
         Column::new(name, true, results.iter().map(|result| value_of(result).unwrap_or_default()))
     };
-    let estimate = |result: &CellResult, measure: &str| -> Option<Estimate> {
-        let statistics = result.statistics[plan.columns.position(measure)?].as_ref()?;
-        Some(statistics.estimate)
+    let statistics =
+        |measure: &str| results.iter().map(|result| result.statistics_of(plan, measure)).collect_vec();
+    let means = |measure: &str| {
+        column(measure, &|result| Some(result.statistics_of(plan, measure)?.estimate.marked()))
     };
-    let means = |measure: &str| column(measure, &|result| Some(field(Some(estimate(result, measure)?.mean))));
 
     let mut columns = vec![column(TRIALS, &|result| Some(result.trials.to_string()))];
     if results.iter().any(|result| result.failures > 0) {
         columns.push(column("failed", &|result| Some(result.failures.to_string())));
     }
     columns.extend(["time_to_leader", DOWNTIME].map(means));
-    for (place, tail) in TAILS.iter().enumerate() {
+    if statistics(SPLIT_TIME).iter().flatten().any(|found| found.range.1 > 0) {
+        columns.push(means(SPLIT_TIME));
+    }
+    for tail in TAILS {
         columns.push(column(&format!("{} {DOWNTIME}", tail.name), &|result| {
-            let statistics = result.statistics[plan.columns.position(DOWNTIME)?].as_ref()?;
-            Some(statistics.tails[place]?.value.to_string())
+            Some(result.statistics_of(plan, DOWNTIME)?.quantile(tail)?.marked())
         }));
     }
     columns.extend(["needless_elections", "elections"].map(means));
     columns.push(means(COST));
     columns.push(column(MARGIN, &|result| {
-        let (low, high) = estimate(result, COST)?.interval?;
-        Some(significant((high - low) / 2.0, 3))
+        let estimate = result.statistics_of(plan, COST)?.estimate;
+        let (low, high) = estimate.closed_interval()?;
+        // An interval that stops at 0, or that of a proportion, reaches further on one side.
+        Some(significant((high - estimate.mean).max(estimate.mean - low), 3))
     }));
-    columns.push(column(THEORY, &|result| Some(field(result.theory[plan.columns.position(COST)?]))));
+    columns.push(column(THEORY, &|result| {
+        let theory = figure(result.theory[plan.columns.position(COST)?].filter(|mean| mean.is_finite())?);
+        Some(if result.cost_follows_the_trial { format!("{theory}{DAGGER}") } else { theory })
+    }));
     // Algorithms are ranked by all their messages, so a table beside a ranking has those too.
     if plan.lineups.iter().any(|lineup| analysis::ranked_measure(plan, lineup) != DOWNTIME) {
         columns.push(Column { name: "all messages".to_owned(), ..means("messages") });
@@ -112,7 +154,13 @@ pub fn result_columns(plan: &Plan, results: &[CellResult]) -> Vec<Column> {
     columns.push(means("time_without_leader"));
     columns.push(means("false_suspicions"));
     for measure in &plan.columns.own {
-        columns.push(means(measure));
+        let found = statistics(measure);
+        let estimates = found.iter().map(|found| found.map(|found| found.estimate)).collect_vec();
+        columns.extend(estimate_columns(
+            measure,
+            &estimates,
+            found.iter().flatten().all(|found| found.is_share),
+        ));
     }
     columns.retain(Column::has_values);
     columns
@@ -138,6 +186,9 @@ fn latex_text(text: &str) -> String {
         '<' | '>' | '|' => format!("${c}$"),
         '[' | '*' => format!("{{{c}}}"),
         '±' => "$\\pm$".into(),
+        '≥' => "$\\geq$".into(),
+        '≤' => "$\\leq$".into(),
+        DAGGER => "$^\\dagger$".into(),
         _ if c.is_control() => " ".into(),
         _ => c.into(),
     };
@@ -146,10 +197,19 @@ fn latex_text(text: &str) -> String {
 
 /// The table, ready to paste into a paper.
 pub fn for_paper(plan: &Plan, results: &[CellResult], format: TableFormat) -> String {
-    let columns = columns(plan, results);
+    let measures = result_columns(plan, results);
+    let notes = notes(measures.iter().flat_map(|column| &column.values));
+    let columns = [parameter_columns(plan), measures].concat();
     match format {
-        TableFormat::Markdown => markdown_table(&columns, results.len()),
-        TableFormat::Latex => latex_table(&columns, results.len()),
+        TableFormat::Markdown => {
+            let notes = notes.iter().map(|note| format!("\n{}\n", markdown_text(note))).join("");
+            markdown_table(&columns, results.len()) + &notes
+        }
+        TableFormat::Latex => {
+            let notes =
+                notes.iter().map(|note| format!("\\par{{\\footnotesize {}}}\n", latex_text(note))).join("");
+            latex_table(&columns, results.len()) + &notes
+        }
     }
 }
 

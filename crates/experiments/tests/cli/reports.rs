@@ -99,6 +99,6 @@ fn a_run_without_claims_prints_its_main_means() {
 #[test]
 fn the_summary_says_whose_theory_was_worked_out_from_the_trials() {
     let page = page_of(0, "[sweep]\nalgorithm = ['peterson', 'le-lann', 'chang-roberts']\nn = [8, 16]");
-    assert!(page.contains("the formula depends on the trial (peterson)."));
+    assert!(page.contains("† marks a formula that depends on the trial"));
     assert!(!page_of(0, &format!("{LE_LANN}n = 8")).contains("depends on the trial"));
 }

@@ -14,6 +14,8 @@ pub enum Advice {
     /// Each cell has one random trial, so nothing shows the noise.
     RepeatLoneTrials,
     MultiplyRepetitions(u32),
+    /// The means jump between laws, as where a cost depends on the parity of n.
+    SeparateSizes,
     RaiseN,
     WidenK,
     /// k is too short, and already goes nearly as far as n lets it.
@@ -27,6 +29,9 @@ pub fn to_settle(contest: &Contest, sides: &Sides, level: f64) -> Advice {
     }
     if series.points.iter().any(|point| point.is_lone_trial && point.relative_error > 0.0) {
         return Advice::RepeatLoneTrials;
+    }
+    if contest.is_outweighed_by_jumps(level) {
+        return Advice::SeparateSizes;
     }
     for factor in REPETITION_FACTORS {
         let Some(forecast) = forecast(contest, factor) else { break };

@@ -1,10 +1,10 @@
 //! Sets a claim against its strongest rival.
 
-use super::constant;
 use super::fit::{Allowance, Fit, Model, fit};
 use super::law::Law;
 use super::series::{Series, Variable};
 use super::sides::{Sides, Stated};
+use super::{constant, drift};
 use crate::analysis::check::Verdict;
 use crate::analysis::distributions::chi_squared_above;
 use crate::config::Notation;
@@ -13,6 +13,8 @@ use crate::config::Notation;
 pub const ODDS_TO_PASS: f64 = 20.0;
 /// It can fail if a rival is this many times likelier.
 const ODDS_TO_FAIL: f64 = 100.0;
+/// Lower-order terms let a smooth curve pass through any fewer points than this.
+const POINTS_FOR_A_CURVE: usize = 4;
 
 /// A law, and how it fits.
 #[derive(Clone)]
@@ -60,15 +62,31 @@ impl Contest {
 
     /// The verdict on the order of growth, whatever the constant.
     pub fn verdict_on_growth(&self, level: f64) -> Verdict {
-        if self.odds <= 1.0 / ODDS_TO_FAIL && self.rules_out_noise(level) {
+        if self.is_outweighed(level) && !self.only_jumps(level) {
             return Verdict::Fail;
         }
         // The best of the laws may still be a bad one.
-        let fits = self.chance_of_residuals(Allowance::GREATEST) >= level;
+        let fits = self.chance_of_residuals(&self.claim, Allowance::GREATEST) >= level;
         if self.beats_every_rival() && fits && !self.has_short_k() {
             return Verdict::Pass;
         }
         Verdict::Inconclusive
+    }
+
+    /// Whether the odds are against the claim, but only because the means jump from size to size.
+    pub fn is_outweighed_by_jumps(&self, level: f64) -> bool {
+        self.is_outweighed(level) && self.only_jumps(level)
+    }
+
+    fn is_outweighed(&self, level: f64) -> bool {
+        self.odds <= 1.0 / ODDS_TO_FAIL && self.rules_out_noise(level)
+    }
+
+    /// Whether the means neither lie on the rival's smooth curve, nor drift steadily from the claim.
+    fn only_jumps(&self, level: f64) -> bool {
+        let follow_the_rival = self.series.points.len() >= POINTS_FOR_A_CURVE
+            && self.chance_of_residuals(&self.rival, Allowance::SMOOTH) >= level;
+        !follow_the_rival && !drift::is_steady(&self.series, self.stated.notation)
     }
 
     /// Whether the odds alone would let the claim pass.
@@ -79,7 +97,9 @@ impl Contest {
     /// Whether noise would leave a true claim so far behind with a chance below `level`.
     fn rules_out_noise(&self, level: f64) -> bool {
         // By Markov's inequality, the odds against a true law reach 1/level with at most that chance.
-        self.series.is_exact() || self.odds < level || self.chance_of_residuals(Allowance::SMOOTH) < level
+        self.series.is_exact()
+            || self.odds < level
+            || self.chance_of_residuals(&self.claim, Allowance::SMOOTH) < level
     }
 
     /// Over a few small k, lower-order terms can make any law in k fit.
@@ -101,9 +121,9 @@ impl Contest {
         }
     }
 
-    /// The chance that the means would lie so far from the claim's curve, were the claim true.
-    fn chance_of_residuals(&self, allowance: Allowance) -> f64 {
-        match Model::new(&self.series, &self.claim.law).curve(allowance) {
+    /// The chance that the means would lie so far from a law's curve, were that law true.
+    fn chance_of_residuals(&self, contender: &Contender, allowance: Allowance) -> f64 {
+        match Model::new(&self.series, &contender.law).curve(allowance) {
             Some(curve) => chi_squared_above(curve.chi_squared, self.series.points.len() - 1),
             None => 0.0,
         }

@@ -2,15 +2,20 @@
 
 use indexmap::IndexMap;
 
+use super::doubt::{Doubt, Reading};
 use super::series::Point;
 use crate::analysis::cell::CellResult;
+use crate::analysis::chance::Chance;
 use crate::analysis::check::{Check, CheckKind};
-use crate::analysis::sample::Statistics;
-use crate::config::{Claim, Key, Notation, Statement, Subject};
+use crate::analysis::law_ratio::Measured;
+use crate::config::{Claim, Key, Mode, Notation, Statement, Subject};
 use crate::plan::{Cell, Plan};
 
-/// A cell with fewer trials than this borrows its spread from the rest of its series.
+/// A cell with fewer trials than this borrows its spread from the rest of its series. So does one whose
+/// random trials all agree.
 const TRIALS_FOR_OWN_SPREAD: u64 = 10;
+/// The measures for which it is known whether a formula's value depends on the trial.
+const MESSAGE_COUNTS: [&str; 3] = ["messages", "election_messages", "announcement_messages"];
 
 /// One claim on one series.
 pub struct SeriesClaim<'p> {
@@ -18,9 +23,8 @@ pub struct SeriesClaim<'p> {
     /// The series' place in its sweep.
     pub(super) series_number: usize,
     pub(super) points: Vec<Point>,
-    /// A cell that is no point, and yet speaks against the claim: the measure has ceased to be above
-    /// zero there, after it was in a smaller cell. It is given in words.
-    pub(super) vanished_at: Option<String>,
+    /// What speaks against a verdict from those points.
+    pub(super) doubts: Vec<Doubt>,
     /// Says what is claimed, and has no verdict yet.
     pub(super) check: Check,
 }
@@ -51,12 +55,14 @@ pub fn gather<'p>(plan: &'p Plan, results: &[CellResult]) -> Vec<SeriesClaim<'p>
                     ..Check::default()
                 };
                 let points = reader.points(cells);
-                let vanished_at = reader.vanished_at(cells, &points);
+                let readings = reader.readings(cells);
+                let doubts = [Doubt::of_trials(&readings), reader.vanishing(&readings, &points)];
+                let doubts = doubts.into_iter().flatten().collect();
                 gathered.push(SeriesClaim {
                     statement: &claim.statement,
                     series_number,
                     points,
-                    vanished_at,
+                    doubts,
                     check,
                 });
             }
@@ -75,14 +81,6 @@ fn split_into_series<'c>(cells: &'c [Cell], keys: &[Key]) -> Vec<Vec<&'c Cell>> 
     series.into_values().collect()
 }
 
-/// What a cell's trials gave for the subject of a claim.
-struct Measured {
-    count: u64,
-    mean: f64,
-    /// The standard deviation of one trial.
-    deviation: Option<f64>,
-}
-
 /// Reads what the cells' results say of one claim.
 struct Reader<'a> {
     plan: &'a Plan,
@@ -93,29 +91,55 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn statistics(&self, cell: &Cell, measure: &str) -> Option<&Statistics> {
-        let column = self.plan.columns.position(measure)?;
-        self.results[cell.index].statistics[column].as_ref()
-    }
-
     fn mean(&self, cell: &Cell, measure: &str) -> Option<f64> {
-        Some(self.statistics(cell, measure)?.estimate.mean)
+        Some(self.results[cell.index].statistics_of(self.plan, measure)?.estimate.mean)
     }
 
     /// `None` if no trial of the cell gave the subject a value.
     fn measured(&self, cell: &Cell) -> Option<Measured> {
+        let result = &self.results[cell.index];
         match &self.claim.subject {
-            Subject::Measure(name) => {
-                let Statistics { count, estimate, deviation, .. } = *self.statistics(cell, name)?;
-                Some(Measured { count, mean: estimate.mean, deviation })
-            }
-            Subject::Expression(_) => {
-                let values = self.results[cell.index].law_ratios[self.claim_number].expression?;
-                let measured =
-                    Measured { count: values.count, mean: values.mean, deviation: values.deviation() };
-                (values.count > 0).then_some(measured)
-            }
+            Subject::Measure(name) => result.statistics_of(self.plan, name).map(Measured::from),
+            Subject::Expression(_) => result.law_ratios[self.claim_number].expression,
         }
+    }
+
+    fn is_random(&self, cell: &Cell) -> bool {
+        self.results[cell.index].chance != Chance::Nothing
+    }
+
+    /// Whether a formula, and not luck, gives all of a cell's trials one value of the subject.
+    fn is_foretold(&self, cell: &Cell) -> bool {
+        let result = &self.results[cell.index];
+        let is_foretold = |name: &String| {
+            let theory = self.plan.columns.position(name).and_then(|column| result.theory[column]);
+            let has_one_value = result
+                .statistics_of(self.plan, name)
+                .is_some_and(|found| found.range.0 == found.range.1 && theory == Some(found.estimate.mean));
+            Key::named(name).is_some()
+                || (MESSAGE_COUNTS.contains(&name.as_str())
+                    && has_one_value
+                    && !result.cost_follows_the_trial)
+        };
+        match &self.claim.subject {
+            Subject::Measure(name) => is_foretold(name),
+            Subject::Expression(expression) => expression.names().iter().all(is_foretold),
+        }
+    }
+
+    /// The cells in which the subject has a value.
+    fn readings<'c>(&self, cells: &[&'c Cell]) -> Vec<Reading<'c>> {
+        let reading = |&cell: &&'c Cell| {
+            // Each row of a search is the extreme of many runs, and so has looked for the rare ones.
+            let may_miss = cell.mode == Mode::Sample && self.is_random(cell) && !self.is_foretold(cell);
+            let trials_to_agree = self.results[cell.index].chance.trials_to_agree(cell.setting.n);
+            Some(Reading {
+                cell,
+                measured: self.measured(cell)?,
+                trials_to_agree: may_miss.then_some(trials_to_agree),
+            })
+        };
+        cells.iter().filter_map(reading).collect()
     }
 
     fn trials(&self, cell: &Cell) -> u64 {
@@ -144,30 +168,23 @@ impl Reader<'_> {
         Some((squares / spreads.len() as f64).sqrt())
     }
 
-    fn vanished_at(&self, cells: &[&Cell], points: &[Point]) -> Option<String> {
+    /// A cell that is no point, and yet speaks against the claim.
+    fn vanishing(&self, readings: &[Reading<'_>], points: &[Point]) -> Option<Doubt> {
         // A mean of zero is within every bound from above.
         let allows_zero = self.claim.statement.notation == Notation::BigO;
-        let has_vanished = |cell: &&&Cell| {
+        let has_vanished = |&&Reading { cell, measured, .. }: &&Reading<'_>| {
             let (n, k) = (f64::from(cell.setting.n), f64::from(cell.setting.k));
             let law = self.results[cell.index].law_ratios[self.claim_number].law;
-            let is_too_low =
-                |measured: Measured| measured.mean < 0.0 || (measured.mean == 0.0 && !allows_zero);
             law.mean > 0.0
-                && self.measured(cell).is_some_and(is_too_low)
+                && (measured.mean < 0.0 || (measured.mean == 0.0 && !allows_zero))
                 && points.iter().any(|point| point.n <= n && point.k <= k)
         };
-        cells.iter().find(has_vanished).map(|cell| cell.describe([Key::N, Key::K]))
+        readings.iter().find(has_vanished).map(|reading| Doubt::Vanished(reading.describe()))
     }
 
     /// A point for each cell in which both the measure and the law are above zero.
     fn points(&self, cells: &[&Cell]) -> Vec<Point> {
         let pooled_spread = self.pooled_spread(cells);
-        // Asking may cost a trial, so only the smallest cell of more than two nodes is asked about coins.
-        let smallest = cells.iter().min_by_key(|cell| (cell.setting.n <= 2, cell.setting.n));
-        let lacks_spread = pooled_spread.is_none()
-            && (cells.iter().any(|cell| cell.has_random_setting())
-                || smallest.is_some_and(|cell| cell.is_random()));
-
         let mut points = Vec::new();
         for cell in cells {
             let Some(measured) = self.measured(cell) else { continue };
@@ -175,11 +192,11 @@ impl Reader<'_> {
             if !(measured.mean > 0.0 && law.mean > 0.0) {
                 continue;
             }
-            let is_enumerated = cell.mode.is_exhaustive();
             let own_spread = self.spread(cell).unwrap_or(0.0);
-            let spread = if is_enumerated {
+            let shows_spread = measured.deviation.is_some_and(|deviation| deviation > 0.0);
+            let spread = if !self.is_random(cell) {
                 0.0
-            } else if measured.count >= TRIALS_FOR_OWN_SPREAD {
+            } else if measured.count >= TRIALS_FOR_OWN_SPREAD && (shows_spread || self.is_foretold(cell)) {
                 own_spread
             } else {
                 own_spread.max(pooled_spread.unwrap_or(0.0))
@@ -191,7 +208,7 @@ impl Reader<'_> {
                 diameter: self.mean(cell, "diameter"),
                 mean: measured.mean,
                 relative_error: spread / (measured.count as f64).sqrt(),
-                is_lone_trial: lacks_spread && !is_enumerated,
+                is_lone_trial: pooled_spread.is_none() && self.is_random(cell),
                 claimed: law.mean,
             });
         }

@@ -7,6 +7,8 @@
 mod advice;
 mod constant;
 mod contest;
+mod doubt;
+mod drift;
 mod fit;
 mod gather;
 mod growth;
@@ -47,11 +49,9 @@ pub fn judge(claims: &[SeriesClaim], level: f64) -> Vec<Check> {
         for (&index, judgement) in group.iter().zip(&judgements) {
             let check = &mut checks[index];
             check.trend = Trend::of(judgement, claims[index].statement).map(Box::new);
-            match &claims[index].vanished_at {
-                Some(cell) if matches!(judgement, Judgement::Pass(_)) => {
-                    sentence::withhold_for_vanishing(check, cell)
-                }
-                Some(_) | None => sentence::fill_in(check, judgement),
+            match claims[index].doubts.iter().find(|doubt| doubt.overrules(judgement)) {
+                Some(doubt) => sentence::withhold(check, doubt),
+                None => sentence::fill_in(check, judgement),
             }
         }
     }

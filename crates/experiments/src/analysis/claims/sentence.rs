@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::advice::{self, Advice};
 use super::constant::{self, TOLERANCE};
 use super::contest::Contest;
+use super::doubt::Doubt;
 use super::series::{LEAST_SPAN, LEAST_TOP, LEAST_VALUES, Series, Variable};
 use super::verdict::Judgement;
 use crate::analysis::check::{Check, Verdict};
@@ -49,13 +50,27 @@ pub fn fill_in(check: &mut Check, judgement: &Judgement) {
     }
 }
 
-/// Takes the place of a pass that rests only on the cells in which the measure is above zero.
-pub fn withhold_for_vanishing(check: &mut Check, cell: &str) {
+/// Takes the place of a verdict that `doubt` overrules.
+pub fn withhold(check: &mut Check, doubt: &Doubt) {
+    let Check { measure, statement, .. } = &*check;
+    check.evidence = match doubt {
+        Doubt::CutShort(cell) => format!(
+            "At {cell}, the end of some trials cut {measure} short, so {statement} cannot be tested; let the trials run until a leader is back."
+        ),
+        Doubt::RareTrials(cell) => format!(
+            "At {cell}, the mean of {measure} rests on a few rare trials, which other cells may have missed, so {statement} cannot be tested; add repetitions until every cell meets many of them."
+        ),
+        Doubt::FewAgree(factor) => format!(
+            "The random trials show no spread in {measure}, but are too few to rule out a rare one that differs, so {statement} cannot be tested; {}.",
+            advised(Advice::MultiplyRepetitions(u32::try_from(*factor).unwrap_or(u32::MAX)))
+        ),
+        Doubt::Vanished(cell) => format!(
+            "{measure} fits {statement} where it is above zero, but at {cell} it no longer is; add repetitions if it is only rare there."
+        ),
+    };
     check.verdict = Verdict::Inconclusive;
-    check.evidence = format!(
-        "{} fits {} where it is above zero, but at {cell} it no longer is; add repetitions if it is only rare there.",
-        check.measure, check.statement
-    );
+    // Its curves and its advice rest on the means that are in doubt.
+    check.trend = None;
 }
 
 /// "constant 0.5 (95% interval 0.499 to 0.501)".
@@ -170,6 +185,14 @@ fn undecided(contest: &Contest, advice: Advice) -> String {
     if contest.has_short_k() {
         return format!("k varies, but too little to test: {}; {}.", least_range("k"), advised(advice));
     }
+    if advice == Advice::SeparateSizes {
+        return format!(
+            "Over {}, the means jump from size to size, so that no one law fits them, and they do not steadily leave {}; {}.",
+            ranges(&contest.series),
+            statement(contest),
+            advised(advice)
+        );
+    }
     if contest.beats_every_rival() {
         let (ranges, advice) = (ranges(&contest.series), advised(advice));
         return format!(
@@ -212,6 +235,9 @@ pub fn advised(advice: Advice) -> String {
     match advice {
         Advice::RepeatLoneTrials => "add repetitions, since one random trial shows no spread".to_owned(),
         Advice::MultiplyRepetitions(factor) => format!("add repetitions, about {factor} times as many"),
+        Advice::SeparateSizes => {
+            "give each kind of size a sweep of its own, such as odd n and even n, or add sizes".to_owned()
+        }
         Advice::RaiseN => "raise n".to_owned(),
         Advice::WidenK => "widen k".to_owned(),
         Advice::RaiseNForK => "raise n, so that k can go further".to_owned(),

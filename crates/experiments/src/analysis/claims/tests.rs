@@ -375,3 +375,81 @@ fn a_wide_interval_leaves_a_tilde_open_until_the_advice_is_followed() {
     };
     assert_eq!(noisy(0.08 / f64::from(factor).sqrt()).verdicts(&["~ n*log(n)"]), [Verdict::Pass]);
 }
+
+/// A cost as a function of n.
+type Cost = fn(f64) -> f64;
+
+/// The verdict on exact means of n² at the `dear` sizes, and of `cheap` at the others.
+fn judge_two_kinds(sizes: &[u32], dear: impl Fn(u32) -> bool, cheap: Cost, claim: &str) -> Verdict {
+    let claim = Statement::parse(claim, Format::CURRENT).unwrap();
+    let point = |&size: &u32| {
+        let n = f64::from(size);
+        Point {
+            n,
+            k: n,
+            links: None,
+            diameter: None,
+            mean: if dear(size) { n * n } else { cheap(n) },
+            relative_error: 0.0,
+            is_lone_trial: false,
+            claimed: claim.law.evaluate(|_| Some(n)).unwrap(),
+        }
+    };
+    check(&judge(&Vec::from_iter(sizes.iter().map(point)), &claim, LEVEL)).verdict
+}
+
+#[test]
+fn a_true_claim_does_not_fail_because_the_cost_depends_on_the_kind_of_size() {
+    let kinds: [fn(u32) -> bool; 6] = [
+        |n| n % 2 == 1,
+        |n| n % 2 == 0,
+        |n| n % 3 == 0,
+        |n| n % 4 != 1,
+        u32::is_power_of_two,
+        |n| !n.is_power_of_two(),
+    ];
+    let costs: [(Cost, &[&str]); 3] = [
+        (|n| n, &["O(n^2)", "Omega(n)"]),
+        (|n| n * n / 3.0, &["n^2", "O(n^2)", "Omega(n^2)"]),
+        (|n| n * n / 1.5 + n, &["n^2"]),
+    ];
+    let mut stream = Stream::new(1, Purpose::Coins);
+    for _ in 0..40 {
+        // Near each power of two from 8 on, one size or two.
+        let mut sizes = Vec::new();
+        for power in 3..7 + stream.below(4) {
+            let size = (1 << power) + stream.below(2) as u32;
+            sizes.extend(size..=size + stream.below(2) as u32);
+        }
+        for dear in kinds {
+            for (cheap, claims) in costs {
+                for claim in claims {
+                    let verdict = judge_two_kinds(&sizes, dear, cheap, claim);
+                    let dear_sizes = Vec::from_iter(sizes.iter().filter(|&&size| dear(size)));
+                    assert_ne!(
+                        verdict,
+                        Verdict::Fail,
+                        "{claim} on {sizes:?}, of which {dear_sizes:?} are dear"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_false_claim_gains_no_pass_from_two_kinds_of_size_and_can_still_fail() {
+    let sizes = [8, 9, 16, 17, 32, 33, 64, 65, 128, 129];
+    for claim in ["O(log(n))", "Omega(n^3)"] {
+        assert_eq!(judge_two_kinds(&sizes, |n| n % 2 == 1, |n| n, claim), Verdict::Fail, "{claim}");
+    }
+    for claim in ["O(n)", "Omega(n^2)", "n", "n^2"] {
+        assert_ne!(judge_two_kinds(&sizes, |n| n % 2 == 1, |n| n, claim), Verdict::Pass, "{claim}");
+    }
+}
+
+#[test]
+fn a_cost_beyond_every_rival_still_fails() {
+    made_up("2^n", over_n(&doubling(4, 64)), 0.0).assert_decides(&[], &["O(n^2)", "n^3"]);
+    made_up("n^7", over_n(&doubling(8, 1024)), 0.01).assert_decides(&[], &["O(n^2)", "n"]);
+}

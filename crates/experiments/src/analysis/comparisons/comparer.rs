@@ -71,6 +71,8 @@ impl PairTally {
             measure,
             left_out,
             is_exact: false,
+            cut_short: (0, 0),
+            pairs_to_agree: 0.0,
             decides_rank: measure == ranked_measure,
             sample: self.samples[index],
         })
@@ -176,7 +178,7 @@ impl<'p> Comparer<'p> {
 
     /// The comparisons, in order of cell, then of baseline, then of measure. `results` are the cells'.
     pub fn finish(mut self, results: &[CellResult]) -> Vec<Comparison> {
-        judge::mark_exact(self.plan, results, &mut self.finished);
+        judge::qualify(self.plan, results, &mut self.finished);
         self.finished
     }
 }

@@ -1,42 +1,24 @@
 //! Decides which comparisons are exact, and which of them show that one algorithm is cheaper.
 
-use std::collections::HashMap;
-
-use itertools::Itertools;
-
 use super::Comparison;
 use crate::analysis::cell::CellResult;
-use crate::config::Key;
-use crate::plan::{Cell, Plan};
+use crate::analysis::chance::Chance;
+use crate::plan::Plan;
 
 /// The chance, at most, that an experiment calls any algorithm cheaper than one that it is not.
 const FAMILY_WISE_ERROR_RATE: f64 = 0.05;
 
-/// Marks the comparisons in which neither cell leaves anything to chance.
-pub fn mark_exact(plan: &Plan, results: &[CellResult], comparisons: &mut [Comparison]) {
-    let compared = plan.lineups.iter().flat_map(|lineup| &lineup.cells).map(|&index| &plan.cells[index]);
-    let candidates = compared.filter(|cell| !cell.has_random_setting());
-
-    // Finding out about coins costs a trial, so each algorithm of a sweep is asked once: in its
-    // smallest cell of more than two nodes.
-    let smallest_first = candidates.sorted_by_key(|cell| (cell.setting.n <= 2, cell.setting.n));
-    let mut tosses_coins: HashMap<(usize, &str), bool> = HashMap::new();
-    let mut is_exact = vec![false; plan.cells.len()];
-    for cell in smallest_first {
-        let algorithm = (cell.sweep, cell.value(Key::Algorithm));
-        let is_random = *tosses_coins.entry(algorithm).or_insert_with(|| cell.is_random());
-        is_exact[cell.index] = !is_random && trials_agree(cell, &results[cell.index]);
-    }
+/// Gives each comparison what its two cells' `results` say: what was left to chance, and what was cut short.
+pub fn qualify(plan: &Plan, results: &[CellResult], comparisons: &mut [Comparison]) {
     for comparison in comparisons {
-        comparison.is_exact = is_exact[comparison.cell] && is_exact[comparison.baseline];
+        let both = [comparison.cell, comparison.baseline].map(|cell| &results[cell]);
+        comparison.is_exact = both.iter().all(|result| result.chance == Chance::Nothing);
+        if both.iter().any(|result| result.chance == Chance::Coins) {
+            comparison.pairs_to_agree = Chance::Coins.trials_to_agree(plan.cells[comparison.cell].setting.n);
+        }
+        let statistics = both.map(|result| result.statistics_of(plan, comparison.measure));
+        comparison.cut_short = statistics.map(|found| found.map_or(0, |found| found.cut_short.trials)).into();
     }
-}
-
-/// Whether all the trials of a cell came out the same.
-fn trials_agree(cell: &Cell, result: &CellResult) -> bool {
-    let outcomes_agree = result.failures == 0 || result.failures == cell.repetitions;
-    let mut ranges = result.statistics.iter().flatten().map(|statistics| statistics.range);
-    outcomes_agree && ranges.all(|(least, most)| least == most)
 }
 
 /// What a comparison shows of its cell, against its baseline.
@@ -68,9 +50,14 @@ pub fn lead(comparison: &Comparison, level: f64) -> Lead {
         Some(margin) => difference.abs() > margin,
         // Every pair has the same difference, which leaves the sign test: were either algorithm as
         // likely to win a pair, one would win all m of them with probability 2⁻ᵐ.
-        None => comparison.is_exact || libm::exp2(-(comparison.pairs() as f64)) <= tail,
+        None => {
+            let pairs = comparison.pairs() as f64;
+            comparison.is_exact || (libm::exp2(-pairs) <= tail && pairs >= comparison.pairs_to_agree)
+        }
     };
-    if !is_shown {
+    let bound = comparison.bound();
+    let may_turn = if difference < 0.0 { bound.may_be_higher() } else { bound.may_be_lower() };
+    if !is_shown || may_turn {
         Lead::Unclear
     } else if difference < 0.0 {
         Lead::Cheaper

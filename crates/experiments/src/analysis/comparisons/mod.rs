@@ -5,7 +5,7 @@
 //! | `comparer` | pairs each trial with those of its cell's baselines |
 //! | `spool` | keeps a baseline's trials until then |
 //! | `paired` | estimates a difference and a ratio from the pairs |
-//! | `judge` | decides which figures are exact, and who is cheaper |
+//! | `judge` | decides which figures are exact or only bounds, and who is cheaper |
 //! | `standings` | ranks the algorithms of each series, and finds from which n a lead holds |
 //! | `table` | writes `comparisons.csv` |
 
@@ -18,7 +18,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use super::sample::Estimate;
+use super::cut_short::Bound;
+use super::estimate::Estimate;
 use crate::plan::{Lineup, Plan};
 pub(super) use comparer::Comparer;
 use paired::PairedSample;
@@ -51,6 +52,10 @@ pub struct Comparison {
     pub left_out: u64,
     /// Whether nothing in either cell is left to chance.
     pub is_exact: bool,
+    /// The trials of the cell, and of the baseline, whose end cut the measure short.
+    pub cut_short: (u64, u64),
+    /// How many pairs must give one difference, for that to be taken as the mean.
+    pairs_to_agree: f64,
     /// Whether the two are ranked by this measure.
     decides_rank: bool,
     sample: PairedSample,
@@ -67,24 +72,30 @@ impl Comparison {
         self.sample.means()
     }
 
-    /// The cell's mean less the baseline's.
+    /// What the difference and the ratio are, where trials were cut short.
+    pub fn bound(&self) -> Bound {
+        Bound::new(self.cut_short.0 > 0, self.cut_short.1 > 0)
+    }
+
+    /// The cell's mean less the baseline's. Two lower bounds have no difference.
     pub fn difference(&self) -> Option<Estimate> {
-        self.sample.difference().map(|estimate| self.exact_if_due(estimate))
+        self.qualified(self.sample.difference()?)
     }
 
-    /// The cell's mean divided by the baseline's.
+    /// The cell's mean divided by the baseline's. Two lower bounds have no ratio.
     pub fn ratio(&self) -> Option<Estimate> {
-        self.sample.ratio().map(|estimate| self.exact_if_due(estimate))
+        Some(self.qualified(self.sample.ratio()?)?.never_below(0.0))
     }
 
-    /// The interval of an exact figure is that figure alone.
-    fn exact_if_due(&self, estimate: Estimate) -> Estimate {
-        let Estimate { mean, .. } = estimate;
-        if self.is_exact { Estimate { mean, interval: Some((mean, mean)) } } else { estimate }
+    /// A figure of the pairs, as exact or as a bound if it is one.
+    fn qualified(&self, estimate: Estimate) -> Option<Estimate> {
+        let estimate = if self.is_exact { Estimate::exact(estimate.mean) } else { estimate };
+        (self.bound() != Bound::Neither).then(|| estimate.as_bound(self.bound()))
     }
 
     /// The same comparison, with the cell as the baseline.
     fn reversed(&self) -> Self {
-        Self { cell: self.baseline, baseline: self.cell, sample: self.sample.reversed(), ..*self }
+        let cut_short = (self.cut_short.1, self.cut_short.0);
+        Self { cell: self.baseline, baseline: self.cell, cut_short, sample: self.sample.reversed(), ..*self }
     }
 }

@@ -1,7 +1,7 @@
 //! The difference and the ratio of two means, from pairs of values that are not stored.
 
 use crate::analysis::distributions::{TAIL_OF_95, student};
-use crate::analysis::sample::Estimate;
+use crate::analysis::estimate::Estimate;
 
 /// A variance below this share of the terms that it was worked out from is rounding error.
 const ROUNDING_ERROR: f64 = 1e-10;
@@ -93,7 +93,7 @@ impl PairedSample {
     pub fn difference(&self) -> Option<Estimate> {
         let mean = self.mean_difference()?;
         let interval = self.margin(TAIL_OF_95).map(|margin| (mean - margin, mean + margin));
-        Some(Estimate { mean, interval })
+        Some(Estimate::new(mean, interval))
     }
 
     /// The ratio of the means, with its 95% interval. There is none if the baseline's mean is 0.
@@ -102,7 +102,7 @@ impl PairedSample {
             return None;
         }
         let ratio = self.value_total as f64 / self.baseline_total as f64;
-        Some(Estimate { mean: ratio, interval: self.fieller_interval(ratio) })
+        Some(Estimate::new(ratio, self.fieller_interval(ratio)))
     }
 
     /// Fieller's interval: every r for which a t test accepts that value − r·baseline has mean 0.

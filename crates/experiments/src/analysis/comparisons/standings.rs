@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::judge::{self, Lead};
 use super::{Comparison, ranked_measure};
+use crate::analysis::estimate::Estimate;
 use crate::analysis::findings::Findings;
 use crate::config::Key;
 use crate::plan::{Lineup, LineupSeries, Plan};
@@ -17,8 +18,8 @@ pub struct Standings {
     /// The values of n that were run, in ascending order.
     pub sizes: Vec<u32>,
     /// The cells at the largest n, each with its mean, from the lowest. One that never elected has no
-    /// mean, and comes last.
-    pub ranking: Vec<(usize, Option<f64>)>,
+    /// mean, and comes last. One whose mean is a lower bound may truly belong anywhere further on.
+    pub ranking: Vec<(usize, Option<Estimate>)>,
     /// Each algorithm against the next in the ranking. If not all pairs were compared, each against
     /// the sweep's first instead, in the order of the ranking.
     pub duels: Vec<Duel>,
@@ -78,12 +79,12 @@ impl Referee<'_> {
         self.plan.cells[lineup.cells[0]].setting.n
     }
 
-    fn ranking(&self, lineup: &Lineup, measure: &str) -> Vec<(usize, Option<f64>)> {
-        let column = self.plan.columns.position(measure).expect("the lineup's cells record the measure");
-        let mean = |cell: usize| Some(self.findings.cells[cell].statistics[column].as_ref()?.estimate.mean);
+    fn ranking(&self, lineup: &Lineup, measure: &str) -> Vec<(usize, Option<Estimate>)> {
+        let mean = |cell: usize| Some(self.findings.cells[cell].statistics_of(self.plan, measure)?.estimate);
         let mut ranking = lineup.cells.iter().map(|&cell| (cell, mean(cell))).collect_vec();
-        let cost = |mean: &Option<f64>| mean.unwrap_or(f64::INFINITY);
-        ranking.sort_by(|(_, one), (_, other)| cost(one).total_cmp(&cost(other)));
+        let cost = |mean: &Option<Estimate>| mean.map_or(f64::INFINITY, |estimate| estimate.mean);
+        let is_bound = |mean: &Option<Estimate>| mean.is_some_and(|estimate| estimate.bound.may_be_higher());
+        ranking.sort_by(|(_, a), (_, b)| cost(a).total_cmp(&cost(b)).then(is_bound(a).cmp(&is_bound(b))));
         ranking
     }
 

@@ -1,7 +1,7 @@
 //! `comparisons.csv`, as rows of text with the header first.
 
 use super::Comparison;
-use crate::analysis::sample::Estimate;
+use crate::analysis::estimate::Estimate;
 use crate::base::number::field;
 use crate::base::text::inert;
 use crate::config::Key;
@@ -27,16 +27,22 @@ const COLUMNS: [&str; 13] = [
     "exact",
 ];
 
+/// The columns after those, if there is a standing algorithm.
+const CUT_SHORT_COLUMNS: [&str; 2] = ["cut_short", "baseline_cut_short"];
+
 /// A row for each comparison.
 pub fn comparisons_table<'a>(
     plan: &'a Plan,
     comparisons: &'a [Comparison],
 ) -> impl Iterator<Item = Vec<String>> + 'a {
-    let header = parameter_names(plan).into_iter().chain(COLUMNS).map(String::from).collect();
-    [header].into_iter().chain(comparisons.iter().map(|comparison| row(plan, comparison)))
+    let can_be_cut = plan.cells.iter().any(|cell| cell.setting.standing.is_some());
+    let last_columns = CUT_SHORT_COLUMNS.into_iter().filter(|_| can_be_cut);
+    let header =
+        parameter_names(plan).into_iter().chain(COLUMNS).chain(last_columns).map(String::from).collect();
+    [header].into_iter().chain(comparisons.iter().map(move |comparison| row(plan, comparison, can_be_cut)))
 }
 
-fn row(plan: &Plan, comparison: &Comparison) -> Vec<String> {
+fn row(plan: &Plan, comparison: &Comparison, can_be_cut: bool) -> Vec<String> {
     let (mean, baseline_mean) = comparison.means().unzip();
     let mut fields = parameter_fields(plan, &plan.cells[comparison.cell]);
     fields.extend([
@@ -50,6 +56,10 @@ fn row(plan: &Plan, comparison: &Comparison) -> Vec<String> {
     fields.extend(estimate_fields(comparison.difference()));
     fields.extend(estimate_fields(comparison.ratio()));
     fields.push(comparison.is_exact.to_string());
+    if can_be_cut {
+        let (cell, baseline) = comparison.cut_short;
+        fields.extend([cell.to_string(), baseline.to_string()]);
+    }
     fields
 }
 

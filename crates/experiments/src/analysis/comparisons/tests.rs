@@ -21,6 +21,8 @@ fn comparison(sample: PairedSample) -> Comparison {
         measure: MESSAGES,
         left_out: 0,
         is_exact: false,
+        cut_short: (0, 0),
+        pairs_to_agree: 0.0,
         decides_rank: true,
         sample,
     }
@@ -87,4 +89,20 @@ fn equal_algorithms_are_seldom_told_apart_in_any_of_many_comparisons() {
     }
     // About 50 are due. Without the correction there would be 640.
     assert!((25..=75).contains(&false_alarms), "{false_alarms}");
+}
+
+#[test]
+fn a_lower_bound_can_lose_a_comparison_but_never_win_one() {
+    let with = |cut_short| Comparison { cut_short, ..comparison(sample(SLEEP)) };
+    let leads = |cut_short| [with(cut_short), with(cut_short).reversed()].map(|row| judge::lead(&row, 0.05));
+    assert_eq!(leads((1, 0)), [Lead::Dearer, Lead::Cheaper]);
+    assert_eq!([leads((0, 1)), leads((1, 1))], [[Lead::Unclear; 2]; 2]);
+    assert_eq!(with((1, 0)).difference().unwrap().interval.unwrap().1, f64::INFINITY);
+    assert!(with((1, 1)).difference().is_none() && with((1, 1)).ratio().is_none());
+}
+
+#[test]
+fn where_coins_are_tossed_a_constant_difference_takes_pairs_enough_to_meet_a_rare_one() {
+    let with_coins = |pairs| Comparison { pairs_to_agree: 70.0, ..comparison(sample(vec![(3, 4); pairs])) };
+    assert_eq!([69, 70].map(|pairs| judge::lead(&with_coins(pairs), 0.05)), [Lead::Unclear, Lead::Cheaper]);
 }
