@@ -74,7 +74,9 @@ class Audit:
             _muted.discard(threading.get_ident())
             if not _muted:
                 streams = (sys.stdout, sys.stderr)
-                sys.stdout, sys.stderr = (each.inner if isinstance(each, _Muffled) else each for each in streams)
+                sys.stdout, sys.stderr = (
+                    each.inner if isinstance(each, _Muffled) else each for each in streams
+                )
 
 
 def conclude() -> str | None:

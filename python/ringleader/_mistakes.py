@@ -54,7 +54,11 @@ def lack_of(cls: type, name: str, parameters: str) -> str:
     similar = [stray for stray in strays if name.strip("_") in stray.lower().split("_")]
     similar += difflib.get_close_matches(name, strays, cutoff=0.7)
     heading = f"def {name}({parameters})"
-    return f"nothing ever calls `{similar[0]}`. Did you mean `{heading}`?" if similar else f"it needs `{heading}`"
+    return (
+        f"nothing ever calls `{similar[0]}`. Did you mean `{heading}`?"
+        if similar
+        else f"it needs `{heading}`"
+    )
 
 
 def _in_handlers(cls: type, handlers: dict[str, tuple[str, bool]]) -> Iterator[str]:

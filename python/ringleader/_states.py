@@ -9,8 +9,9 @@ import io
 import numbers
 import pickle
 import threading
+from collections.abc import Hashable
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from ._native import Context, Error, Node, Round, StandingContext
 
@@ -132,7 +133,7 @@ class _Freezer(pickle.Pickler):
             return self.seen[id(value)][0]
         # The value is kept, so that no other gets its id.
         self.seen[id(value)] = (len(self.seen), value)
-        if (slots := _slots_if_it_pickles_itself(kind)) is not None:
+        if (slots := _slots_if_it_pickles_itself(cast(Hashable, kind))) is not None:
             attributes = [*getattr(value, "__dict__", {}).items()]
             attributes += [(name, getattr(value, name)) for name in slots if hasattr(value, name)]
             self.attributes.extend([tuple(attributes)] if attributes else [])

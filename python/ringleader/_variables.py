@@ -98,7 +98,9 @@ class Reach:
     def is_own(self, module_name: str) -> bool:
         """Whether the module of this name is the user's, and no library."""
         module, package = sys.modules.get(module_name), module_name.partition(".")[0]
-        if module is None or package in ("__main__", self.package):
+        if module is None or package == "__main__":
+            return True
+        if package == self.package and package not in sys.stdlib_module_names:
             return True
         file = getattr(module, "__file__", None)
         if file is None:
@@ -113,7 +115,9 @@ class Reach:
                 return min(current.keys() ^ known.keys())
             for name, value in current.items():
                 earlier, digest = known[name]
-                is_fixed = value is earlier and (type(value) in ATOMS or isinstance(value, FunctionType | type))
+                is_fixed = value is earlier and (
+                    type(value) in ATOMS or isinstance(value, FunctionType | type)
+                )
                 if not is_fixed and self.digest(value) != digest:
                     return name
         return None
@@ -121,7 +125,7 @@ class Reach:
     def hexdigest(self) -> str:
         """One hash of it all. It does not depend on comments, or on where the files are."""
         whole = hashlib.blake2b(self.roots, digest_size=16)
-        for owner, known in zip(self.owners, self.values, strict=True):
+        for owner, known in zip(self.owners, self.values, strict=False):
             is_function = isinstance(owner, FunctionType)
             if isinstance(owner, FunctionType):
                 whole.update(self.digest(owner.__code__))
@@ -172,7 +176,9 @@ class _Digester(cloudpickle.Pickler):  # type: ignore[misc]
             module = str(owner.__globals__.get("__name__"))
         else:
             module = owner.__name__ if isinstance(owner, ModuleType) else owner.__module__
-        if self.reach.is_own(module):
+        # A class from `exec` claims to be a built-in one.
+        is_homeless = module == "builtins" and isinstance(owner, type) and "__module__" in vars(owner)
+        if is_homeless or self.reach.is_own(module):
             return ("own", self.reach.number(owner), owner.__bases__ if isinstance(owner, type) else ())
         version = getattr(sys.modules.get(module.partition(".")[0]), "__version__", None)
         inside = _shared_generator(owner) if self.reach.with_chance else None
@@ -181,7 +187,9 @@ class _Digester(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
-            return self.dispatch_table[CodeType](value.replace(co_filename="", co_firstlineno=1, co_linetable=b""))
+            return self.dispatch_table[CodeType](
+                value.replace(co_filename="", co_firstlineno=1, co_linetable=b"")
+            )
         if type(value) in self.dispatch_table:
             return NotImplemented
         if callable(value) and hasattr(value, "__wrapped__"):

@@ -46,7 +46,9 @@ class Ring:
 
 
 def ring_with(extra, **members):
-    return rl.algorithm("probe", assumes=["ring", "all-start"])(type("Probe", (Ring,), {"extra": extra, **members}))
+    return rl.algorithm("probe", assumes=["ring", "all-start"])(
+        type("Probe", (Ring,), {"extra": extra, **members})
+    )
 
 
 class Statistics:
@@ -124,7 +126,9 @@ COMMANDS = {
     "explore": lambda cls: rl.explore(cls, n=4),
     "enumerate": lambda cls: rl.enumerate(cls, n=4),
     "search": lambda cls: rl.search(cls, n=4, goal="failure", steps=5),
-    "run": lambda cls: rl.run({"repetitions": 9, "sweep": {"algorithm": cls, "n": 4}}, no_plots=True, threads=2),
+    "run": lambda cls: rl.run(
+        {"repetitions": 9, "sweep": {"algorithm": cls, "n": 4}}, no_plots=True, threads=2
+    ),
 }
 
 
@@ -271,5 +275,8 @@ def test_a_run_of_release_1_1_0_cannot_name_its_code_and_is_simulated_again(tmp_
     shutil.copytree(FIXTURES, tmp_path, dirs_exist_ok=True)
     status, said = command(tmp_path, f"--load classes.py run classes.toml --out {folder} --resume --no-plots")
     assert status == 0 and (folder == "spread" or "reused 0" in said), said
-    old, new = ((root / "classes/runs.csv").read_text().splitlines() for root in (FIXTURES / "whole", tmp_path / folder))
+    old, new = (
+        (root / "classes/runs.csv").read_text().splitlines()
+        for root in (FIXTURES / "whole", tmp_path / folder)
+    )
     assert all(now.startswith(then) for then, now in zip(old[:91], new[:91], strict=True))

@@ -7,7 +7,9 @@ import ringleader as rl
 RIGHT, STALE_TERMS, DEAF_CANDIDATE = range(3)
 
 
-@rl.algorithm("prevoting", standing=True, assumes="complete", granted="network-size", parameters={"bug": range(3)})
+@rl.algorithm(
+    "prevoting", standing=True, assumes="complete", granted="network-size", parameters={"bug": range(3)}
+)
 class Prevoting:
     """Raft with pre-votes, whose log grows by one entry with each heartbeat.
 
@@ -68,12 +70,17 @@ class Prevoting:
 
     def answer(self, port, request, ctx):
         ballot, term, candidate, log = request
-        has_a_leader = self.role == "leader" or (self.leader and ctx.now - self.heard < ctx.shortest_election_timeout)
+        has_a_leader = self.role == "leader" or (
+            self.leader and ctx.now - self.heard < ctx.shortest_election_timeout
+        )
         is_free = term > self.term or self.vote in (None, candidate)
         grants = log >= self.log and is_free and not has_a_leader
         if grants and ballot == "vote":
             self.vote = candidate
-        ctx.send(port, (f"{ballot}-answer", term if grants and self.bug != STALE_TERMS else self.term, self.uid, grants))
+        ctx.send(
+            port,
+            (f"{ballot}-answer", term if grants and self.bug != STALE_TERMS else self.term, self.uid, grants),
+        )
 
     def count(self, port, ctx):
         self.supporters.add(port)

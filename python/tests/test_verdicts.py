@@ -29,7 +29,11 @@ class Lap:
 
 def test_a_broken_assumption_excuses_a_failure_only_on_request():
     keys = {"n": 3, "order": "any"}
-    assert rl.explore("le-lann", **keys).verdict == rl.search("le-lann", goal="failure", **keys).verdict == "fail"
+    assert (
+        rl.explore("le-lann", **keys).verdict
+        == rl.search("le-lann", goal="failure", **keys).verdict
+        == "fail"
+    )
     found = rl.explore("le-lann", beyond_assumptions=True, **keys)
     assert (found.verdict, found.failed, found.checks, len(found.findings)) == ("inconclusive", True, [], 1)
     assert rl.sim("chang-roberts", n=4, loss=1).verdict == "fail"

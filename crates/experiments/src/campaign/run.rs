@@ -44,10 +44,10 @@ pub struct Finished {
     pub stored: Stored,
     /// The trials that were not taken over from an earlier run.
     pub simulated: u64,
+    /// Those that were taken over from an earlier release, and had to be simulated again.
+    pub updates: Updates,
     /// Whether some rows of an earlier run were not taken over, because other code may have made them.
     pub met_other_code: bool,
-    /// The rows of an earlier release that came out differently, and were replaced.
-    pub corrected: u64,
     /// `None` for a shard.
     pub findings: Option<Findings>,
 }
@@ -172,7 +172,7 @@ impl Campaign {
             memory: Memory::new(options.memory),
             controls: &options.controls,
         };
-        let simulated = simulation.run(&share)? + updates.simulated;
+        let simulated = simulation.run(&share)?;
         let assembler = assembler.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (mut manifest, findings) = assembler.finish(&journal)?;
         manifest.code = codes.0;
@@ -189,7 +189,7 @@ impl Campaign {
         drop(journal);
         self.folder.remove_partial()?;
         let stored = Stored { folder: self.folder.clone(), manifest, plan: Arc::clone(&self.plan), share };
-        Ok(Finished { stored, simulated, met_other_code, corrected: updates.corrected, findings })
+        Ok(Finished { stored, simulated, met_other_code, updates, findings })
     }
 
     /// How long the whole experiment would take to simulate again.

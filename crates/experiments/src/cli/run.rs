@@ -114,7 +114,7 @@ impl Run {
     }
 
     fn report(&self, finished: Finished, session: &Session) -> Result<Status> {
-        let Finished { stored, simulated, met_other_code, corrected, findings } = finished;
+        let Finished { stored, simulated, met_other_code, updates, findings } = finished;
         let plan = Arc::clone(&stored.plan);
         let Some(findings) = findings else {
             let (name, folder) = (&plan.experiment.name, stored.folder.path().display());
@@ -127,14 +127,20 @@ impl Run {
             text += &format!("  Skipped {} with k > n.\n", counted(plan.skipped, "cell"));
         }
         if self.resume {
-            let reused = plan.trials().saturating_sub(simulated);
+            let reused = plan.trials() - simulated;
             text += &format!("  Simulated {}, and reused {reused}.\n", counted(simulated, "trial"));
             if met_other_code {
                 text += "  No row was reused of an algorithm whose code has changed, or was not recorded.\n";
             }
         }
-        if corrected > 0 {
-            text += &format!("  Corrected {} of an earlier release.\n", counted(corrected, "row"));
+        if updates.simulated > 0 {
+            text += &format!(
+                "  Of the reused rows, {} had to be simulated again for this release.\n",
+                updates.simulated
+            );
+        }
+        if updates.corrected > 0 {
+            text += &format!("  Corrected {} of an earlier release.\n", counted(updates.corrected, "row"));
         }
         say(text)?;
         Ok(results.verdict().into())
