@@ -60,7 +60,7 @@ test("a click on any view moves the others", async (context) => {
 });
 
 test("every kind of run plays to its end, with the count of its row", async (context) => {
-  const counterexample = JSON.parse(shell("ringleader explore --algorithm franklin --n 4 --order any --json"));
+  const counterexample = JSON.parse(shell("ringleader explore --algorithm franklin --n 4 --order any --beyond-assumptions --json"));
   for (const command of [
     "ringleader sim --algorithm floodmax --topology grid --n 9",
     "ringleader sim --algorithm floodmax-opt --topology 'gnp(0.3)' --n 12 --delay 'uniform(1,9)'",

@@ -71,7 +71,8 @@ fn a_cell_that_may_break_an_assumption_is_refused_but_sim_only_warns() {
     for (algorithm, key, value) in cases {
         let desk = Desk::with(&format!("[sweep]\nalgorithm = '{algorithm}'\nn = 8\n{key} = '{value}'"));
         desk.says(2, "run e.toml", &["e.toml:4: ", "beyond_assumptions"]);
-        desk.says(0, &format!("sim --algorithm {algorithm} --n 8 --{key} {value}"), &["warning", "outcome"]);
+        let said = desk.script(0, &format!("ringleader sim {algorithm} -n 8 --{key} {value} || [ $? = 1 ]"));
+        assert!(said.contains("warning") && said.contains("outcome"), "{said}");
     }
 }
 

@@ -10,7 +10,7 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// A block whose first line is `# NAME` is that file. A shell block runs, unless it needs `cargo`
-/// or a cluster; `.ci/run` covers those.
+/// or a cluster; `.ci/run` covers those. A line whose comment begins with "fails" must exit with 1.
 #[test]
 fn the_examples_in_the_manual_run() {
     let mut scripts = 0;
@@ -25,7 +25,7 @@ fn the_examples_in_the_manual_run() {
             match (language, text.lines().next().and_then(|line| line.strip_prefix("# "))) {
                 ("toml" | "csv", Some(name)) => desk.write(name, text),
                 ("sh", _) if text.starts_with("ringleader") && !text.contains("--partition") => {
-                    printed = desk.script(0, text);
+                    printed = desk.script(0, &text.replace("# fails", "&& exit 3 || [ $? = 1 ] #"));
                     scripts += 1;
                 }
                 ("text", _) => assert!(

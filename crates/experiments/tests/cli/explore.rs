@@ -38,7 +38,7 @@ fn enumeration_gives_the_exact_distribution_and_fractions() {
 #[test]
 fn an_enumeration_says_what_it_checked() {
     // At n = 8 one, two or three reductions leave a single uid, so there are three costs.
-    let said = ["3 examples, one of each cost among the 5,040 cases", "Each case had one schedule"];
+    let said = ["Every case had exactly the formula's value", "Each case had one schedule"];
     Desk::new().says(0, "enumerate --algorithm peterson --n 8", &said);
 }
 

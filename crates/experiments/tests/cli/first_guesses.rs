@@ -46,7 +46,7 @@ fn a_wrong_guess_is_told_what_would_be_right() {
     desk.says(2, "sim raft -n 3 --loss 2%", &["0.02"]);
     desk.says(2, "sim raft -n 3 --election-timeout 150-300", &["uniform(150,300)"]);
     desk.says(2, "sim raft -n 4 --faults '9: partition(0,1 | 2,3)'", &["one side only"]);
-    desk.says(0, "sim franklin -n 4 --beyond-assumptions", &["topology = \"two-way-ring\""]);
+    desk.says(0, "sim franklin -n 4 --beyond-assumptions", &["franklin, two-way-ring"]);
     desk.says(0, "sim echo-extinction --topology net.csv", &["weight(latency_ms)"]);
     assert!(!desk.ok("sim echo-extinction --topology net.csv --delay 'weight(latency_ms)'").contains("note"));
 }

@@ -106,9 +106,14 @@ impl Desk {
         );
     }
 
+    /// The object that a command prints. Its exit status must be 1 just if its verdict is `fail`.
     #[track_caller]
     fn json(&self, arguments: &str) -> serde_json::Value {
-        serde_json::from_str(&self.ok(&format!("{arguments} --json 2>/dev/null"))).unwrap()
+        let output = self.shell(&format!("ringleader {arguments} --json")).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        let object: serde_json::Value = serde_json::from_slice(&output.stdout).expect(&said);
+        assert_eq!(output.status.code(), Some((object["verdict"] == "fail").into()), "{arguments}\n{said}");
+        object
     }
 }
 

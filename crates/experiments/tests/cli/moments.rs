@@ -40,8 +40,8 @@ fn run(formula: Formula, mode: &str) -> Results {
 #[test]
 fn an_enumeration_does_not_hold_another_measures_mean_against_its_costs() {
     let results = run(Formula::mean(Measure::AnnouncementMessages, "n", |case| Some(case.n())), "enumerate");
-    assert_eq!(results.verdict(), Verdict::Pass, "{results}");
-    assert!(results.checks().all(|check| check.kind() != CheckKind::Mean));
+    assert_eq!(results.verdict(), Verdict::Inconclusive, "{results}");
+    assert!(results.checks().all(|check| check.kind() != CheckKind::Mean || check.observed().is_none()));
 }
 
 #[test]

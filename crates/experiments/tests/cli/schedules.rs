@@ -113,19 +113,18 @@ fn a_failure_is_shrunk_and_told() {
     let found = desk.json("explore --algorithm le-lann --n 5 --order any");
     assert_eq!(repeat(&desk, &found)["n"], 2);
     assert_eq!(found["schedule"].as_str().unwrap().matches('#').count(), 1);
-    desk.says(0, "explore --algorithm le-lann --n 5 --order any", &["It has 2 nodes", "out of order"]);
+    desk.says(1, "explore --algorithm le-lann --n 5 --order any", &["It has 2 nodes", "out of order"]);
     let command = found["command"].as_str().unwrap();
-    assert!(desk.script(0, &format!("{command} --events --diagram d.png")).contains("step 1: node"));
+    assert!(desk.script(1, &format!("{command} --events --diagram d.png")).contains("step 1: node"));
 
     let lossy = desk.json("explore --algorithm chang-roberts --n 4 --loss 0.01");
     assert_eq!(lossy["schedule"].as_str().unwrap().matches("lose:").count(), 1);
     // A timer may fire before the answer has come.
     desk.says(
-        0,
+        1,
         "explore --algorithm bully --topology complete --n 3",
         &["bound on the delay", "has its timer"],
     );
-    // Within its assumptions, a failure is a failed check.
     desk.says(1, "explore --algorithm chang-roberts --n 3 --elects smallest", &["wrong-leader"]);
     desk.says(
         1,
@@ -180,11 +179,14 @@ fn exploring_and_searching_play_the_run_that_they_print() {
         let found = desk.json(&format!("{command} le-lann -n 3 --order any --diagram found.html"));
         desk.script(
             0,
-            &format!("{} --diagram sim.html; cmp found.html sim.html", found["command"].as_str().unwrap()),
+            &format!(
+                "{} --diagram sim.html || [ $? = 1 ]; cmp found.html sim.html",
+                found["command"].as_str().unwrap()
+            ),
         );
     }
     let desk = Desk::new();
-    desk.ok("explore le-lann -n 3 --order any --diagram found.html");
+    desk.script(1, "ringleader explore le-lann -n 3 --order any --diagram found.html");
     let page = desk.read("found.html");
     assert!(page.contains("though it had decided on 1") && page.contains("decided two different things"));
 }

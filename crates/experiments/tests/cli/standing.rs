@@ -25,7 +25,7 @@ fn the_exact_chances_and_means_come_out() {
              election_timeout = {timeout}\ndelay = 'constant({delay})'\nheartbeat_period = {}",
             timeout / 3
         ));
-        desk.says(0, "run e.toml --no-plots", &["pass (2 of 2 checks"]);
+        desk.says(0, "run e.toml --no-plots", &["pass (3 of 3 checks"]);
         let summary = desk.table("results/e/summary.csv");
         let of = |measure, column| figure(&summary, "s", "raft", measure, column);
         assert!((of("split_vote", "theory") - split).abs() < 1e-5);

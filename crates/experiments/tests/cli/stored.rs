@@ -99,11 +99,11 @@ fn rows_that_a_spreadsheet_saved_again_are_still_read() {
 #[test]
 fn a_newer_format_is_refused_by_name() {
     let desk = result();
-    desk.write("results/e/manifest.toml", "format_version = 3\nrows = 'of another shape'");
+    desk.write("results/e/manifest.toml", "format_version = 4\nrows = 'of another shape'");
     for command in
         ["verify results", "plot results", "replay results/e --row 1", "run e.toml", "run e.toml --resume"]
     {
-        desk.says(2, command, &["format version 3"]);
+        desk.says(2, command, &["format version 4"]);
     }
 }
 

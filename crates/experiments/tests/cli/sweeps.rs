@@ -39,7 +39,10 @@ fn sim_repeats_a_row_from_its_seed_with_the_same_columns() {
         "sim --algorithm {} --n {} --k {} --delay 'Uniform(1, 100)' --seed {}",
         row["algorithm"], row["n"], row["k"], row["seed"]
     ));
-    assert_eq!(json.as_object().unwrap().keys().filter(|key| *key != "uids_by_node").count(), row.len());
+    assert_eq!(
+        json.as_object().unwrap().keys().filter(|key| *key != "uids_by_node" && *key != "verdict").count(),
+        row.len()
+    );
     for (name, value) in row.iter().filter(|(name, _)| !["sweep", "repetition"].contains(&name.as_str())) {
         assert_eq!(json[name].to_string().trim_matches('"').replace("null", ""), *value, "{name}");
     }
@@ -82,7 +85,7 @@ fn beyond_the_assumptions_the_share_of_failures_is_a_result() {
     );
     desk.says(0, "run e.toml --no-plots", &["95% interval", "smallest failing trial"]);
     let printed = desk.ok("run e.toml --no-plots");
-    assert!(printed.lines().next().unwrap().contains("% of the 400 elections beyond the assumptions failed"));
+    assert!(printed.lines().next().unwrap().contains("inconclusive (nothing was checked; 1 finding"));
     let summary = desk.table("results/e/summary.csv");
     let value = |measure: &str, column: &str| {
         summary.iter().find(|row| row["measure"] == measure).unwrap()[column].parse::<f64>().unwrap()

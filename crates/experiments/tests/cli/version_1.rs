@@ -16,7 +16,7 @@ fn assert_has_todays_rows(desk: &Desk, folder: &str) {
     for table in ["runs", "failovers", "distributions"] {
         desk.script(0, &format!("cmp today/study/{table}.csv {folder}/{table}.csv"));
     }
-    assert!(desk.read(&format!("{folder}/manifest.toml")).starts_with("format_version = 2"));
+    assert!(desk.read(&format!("{folder}/manifest.toml")).starts_with("format_version = 3"));
 }
 
 #[test]

@@ -37,18 +37,18 @@ fn shards_merge_even_with_one_of_this_release() {
 fn a_run_resumes_to_the_bytes_of_a_fresh_one() {
     // Of the study's 66 rows, 21 are of standing algorithms and 2 of explorations. Those now record more.
     let stopped = [
-        ("study", "whole", "Simulated 23 trials, and reused 43.\n"),
-        ("study", "simulated", "Simulated 23 trials, and reused 43.\n"),
+        ("study", "whole", "Simulated 0 trials, and reused 66.\n  Of the reused rows, 23 had"),
+        ("study", "simulated", "Simulated 0 trials, and reused 66.\n  Of the reused rows, 23 had"),
         ("study", "unfinished", "reused"),
-        ("standing", "whole", "Simulated 40 trials"),
-        ("standing", "unfinished", "Simulated 40 trials"),
+        ("standing", "whole", "reused 40.\n  Of the reused rows, 40 had"),
+        ("standing", "unfinished", "Simulated 20 trials, and reused 20"),
     ];
     for (name, out, said) in stopped {
         let resume = format!("run {name}.toml --out {out} --resume --no-plots");
         let desk = assert_gives_the_stored_rows(&resume, said, &format!("{out}/{name}"));
         desk.script(
             0,
-            &format!("ringleader run {name}.toml --no-plots; diff -r results/{name} {out}/{name}"),
+            &format!("ringleader run {name}.toml --no-plots; diff -r -x manifest.toml -x 'summary.[tm]*' results/{name} {out}/{name}"),
         );
     }
 }

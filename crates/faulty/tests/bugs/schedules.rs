@@ -70,7 +70,7 @@ fn a_panic_counts_and_shows_only_if_some_schedule_reaches_it() {
 fn a_formula_that_some_schedule_misses_fails() {
     let (status, printed) =
         shell(&tempdir().unwrap(), "faulty explore --algorithm 'extra-message(1)' --n 4 --uids descending");
-    assert!(status == 1 && printed.contains("exactly 10, but row 1 has 11"), "{printed}");
+    assert!(status == 1 && printed.contains("exactly 10, but uids list(4,3,2,1) can give 11"), "{printed}");
 }
 
 #[test]
