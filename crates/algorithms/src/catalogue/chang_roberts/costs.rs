@@ -21,11 +21,15 @@ pub(super) fn waking() -> Vec<Formula> {
     let most = Formula::at_most(Cost, "n(k+1) - k(k+1)/2, starting together on FIFO links", |case| {
         starts_together_in_order(case).then(|| case.n() * (case.k() + 1) - case.k() * (case.k() + 1) / 2)
     });
-    let mean =
-        Formula::mean(Cost, "n + sum of f(gap) over the gaps between initiators; n*H(n) if k = n", |case| {
-            (starts_together_in_order(case) && case.is_average()).then(|| waking_mean(case))
-        });
-    [least(), most, mean].into_iter().chain(shared()).collect()
+    let mean = |text, do_all_start: bool| {
+        Formula::mean(Cost, text, move |case| {
+            let applies = (case.k() == case.n()) == do_all_start && starts_together_in_order(case);
+            (applies && case.is_average()).then(|| waking_mean(case))
+        })
+    };
+    let of_all = mean("n*H(n), if all start together on FIFO links", true);
+    let of_some = mean("n + sum of f(gap) over the gaps between initiators, if k < n", false);
+    [least(), most, of_all, of_some].into_iter().chain(shared()).collect()
 }
 
 pub(super) fn relaying() -> Vec<Formula> {
