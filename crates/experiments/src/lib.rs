@@ -63,6 +63,7 @@ mod campaign;
 mod chart;
 mod cli;
 mod config;
+mod diagram;
 mod graph;
 mod library;
 mod plan;

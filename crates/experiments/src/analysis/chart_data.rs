@@ -19,6 +19,8 @@ const ROUNDING_TOLERANCE: f64 = 1e-7;
 pub struct ChartData {
     /// The mean of the chart's x.
     pub x: Option<f64>,
+    /// The same with its interval.
+    pub x_estimate: Option<Estimate>,
     /// What that mean is, and what the `values` are, where trials were cut short.
     pub x_bound: Bound,
     /// For a line chart, one for each y; for a heatmap, one for each z.
@@ -127,6 +129,7 @@ impl<'p> ChartTally<'p> {
             ys.push(YValue { measured, unsupported: None, theory });
         }
 
+        let x_estimate = self.x.estimate(cell.coverage, cell.statistics);
         let values = self.x.take_values();
         let (distribution, formulas) = if self.uses_formulas && !values.is_empty() {
             let (distribution, text) = predicted_distribution(&mut self.x, cell.theory);
@@ -136,6 +139,7 @@ impl<'p> ChartTally<'p> {
         };
         ChartData {
             x: self.x.mean(),
+            x_estimate,
             x_bound: self.x.cut_short.of_mean(),
             ys,
             values,

@@ -55,8 +55,9 @@ mod theory;
 
 pub use analyst::Analyst;
 pub use cell::CellResult;
-pub use chart_data::{ChartData, YValue};
+pub use chart_data::ChartData;
 pub use check::{Check, CheckKind, Finding, Scope, Verdict};
+pub use claims::Trend;
 pub use comparisons::{
     COMPARISONS, Comparison, DOWNTIME, Duel, Standings, comparisons_table, ranked_measure, standings,
 };

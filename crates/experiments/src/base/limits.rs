@@ -13,6 +13,10 @@ pub const EXPERIMENT_BYTES: u64 = 16 << 20;
 pub const MANIFEST_BYTES: u64 = 256 << 20;
 /// The size of a graph file.
 pub const GRAPH_BYTES: u64 = 1 << 30;
+/// The size of a font file.
+pub const FONT_BYTES: u64 = 128 << 20;
+/// The panels of one chart.
+pub const PANELS: usize = 12;
 /// How deeply brackets may nest in GML, and elements in GraphML.
 pub const GRAPH_DEPTH: usize = 100;
 /// The length of an expression.

@@ -11,6 +11,13 @@ use super::error::{At, Result, refuse};
 
 /// A file's text: UTF-8, or whatever its byte-order mark says. Bytes that are neither become U+FFFD.
 pub fn read(path: &Path, limit: u64) -> Result<String> {
+    let bytes = read_bytes(path, limit)?;
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(text.into_owned())
+}
+
+/// A file's bytes, unless there are more than `limit`.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path).at_path(path)?;
     let mut size = file.metadata().at_path(path)?.len();
     let mut bytes = Vec::new();
@@ -21,8 +28,7 @@ pub fn read(path: &Path, limit: u64) -> Result<String> {
     if size > limit {
         refuse!("{}: the file is larger than the limit of {}", path.display(), ByteSize(limit));
     }
-    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(text.into_owned())
+    Ok(bytes)
 }
 
 /// The line, from 1, that holds byte `offset`.

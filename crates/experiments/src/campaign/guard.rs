@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use ringleader_algorithms::internal::Catalogue;
+use ringleader_charts::Format;
 
 use crate::analysis::{CHECKS, COMPARISONS, SUMMARY, checks_table, comparisons_table, summary_table};
 use crate::base::error::{Result, refuse};
 use crate::base::limits;
 use crate::base::text::{self, counted, shortened};
-use crate::chart::PictureFormat;
 use crate::plan::Plan;
 use crate::player::study;
 use crate::report::{REPORT, counterexamples};
@@ -102,13 +102,14 @@ pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
     let pictures =
         plan.charts.iter().map(|chart| chart.name.clone()).chain(counterexamples::possible_names(plan));
     let charts = pictures
-        .flat_map(|name| PictureFormat::ALL.map(|format| format!("{name}.{}", format.ending())))
+        .flat_map(|name| Format::ALL.map(|format| format!("{name}.{}", format.ending())))
         .chain(study::showpieces(plan).map(|(file, _)| file))
         .chain([study::OF_FAILURE.into(), REPORT.into()]);
     let derived = analysis_tables(plan).into_iter().map(|(name, _)| name);
     let fixed = table_names(plan).into_iter().chain([SOURCE]).chain(derived).map(String::from);
     fixed
         .chain(plan.graphs.iter().flat_map(|graph| graph.file_names()))
+        .chain(plan.experiment.fonts.keys().cloned())
         .chain(charts.filter(|_| with_charts))
         .collect()
 }

@@ -1,11 +1,12 @@
 //! Writes what follows from the rows, and makes it the folder's result.
 
 use rayon::prelude::*;
+use ringleader_charts::{Format, Picture};
 
 use super::guard;
 use crate::analysis::{self, Analyst, CHECKS, COMPARISONS, Findings, SUMMARY};
-use crate::base::error::Result;
-use crate::chart::{self, PictureFormat};
+use crate::base::error::{At, Result};
+use crate::chart;
 use crate::plan::Plan;
 use crate::player;
 use crate::report::{self, REPORT, TableFormat};
@@ -77,17 +78,18 @@ fn stage_charts_and_report(
     staging: &mut Staging,
     program: &str,
 ) -> Result<()> {
-    let svgs: Vec<String> = (0..plan.charts.len())
+    let charts: Vec<Picture> = (0..plan.charts.len())
         .into_par_iter()
-        .map(|chart| chart::svg(plan, chart, &findings.cells))
+        .map(|chart| chart::picture(plan, chart, &findings.cells))
         .collect();
     let counterexamples = report::counterexamples::smallest(plan, findings);
-    let mut pictures = Vec::from_iter(plan.charts.iter().map(|chart| &chart.name).zip(&svgs));
+    let mut pictures = Vec::from_iter(plan.charts.iter().map(|chart| &chart.name).zip(&charts));
     pictures.extend(counterexamples.iter().filter_map(|found| Some((&found.name, found.diagram.as_ref()?))));
     let files: Vec<(String, Vec<u8>)> = pictures
         .par_iter()
-        .flat_map_iter(|&(name, svg)| {
-            PictureFormat::ALL.map(|format| Ok((format!("{name}.{}", format.ending()), format.encode(svg)?)))
+        .flat_map_iter(|&(name, picture)| {
+            Format::ALL
+                .map(|format| Ok((format!("{name}.{}", format.ending()), picture.encode(format).at(name)?)))
         })
         .collect::<Result<_>>()?;
     for (name, bytes) in files {
@@ -96,7 +98,7 @@ fn stage_charts_and_report(
     for (name, page) in player::study::pages(plan, findings) {
         staging.write(&name, page)?;
     }
-    staging.write(REPORT, report::page(plan, findings, &svgs, &counterexamples, program))
+    staging.write(REPORT, report::page(plan, findings, &charts, &counterexamples, program))
 }
 
 /// What a result's stored rows come to.
@@ -126,7 +128,7 @@ pub fn replot(stored: &Stored, extras: &Extras) -> Result<Reanalysis> {
     guard::check_columns(folder, guard::analysis_tables(plan), "move it to a file of your own")?;
     let reanalysis = reanalyse(stored, true)?;
 
-    // The rows and the graphs stay. An old chart that is not drawn again goes.
+    // The rows, the graphs and the fonts stay. An old chart that is not drawn again goes.
     let mut manifest = stored.manifest.clone();
     let kept = guard::file_names(plan, false);
     manifest.files.retain(|file| kept.contains(file));

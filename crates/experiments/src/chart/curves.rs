@@ -1,31 +1,24 @@
 //! Turns the data of a chart's cells into curves: points for a line chart, bars for a histogram,
 //! and steps for a cdf.
 
-use itertools::Itertools;
+use std::collections::BTreeSet;
 
-use super::canvas::Point;
-use super::steps;
-use crate::analysis::{Bound, ChartData, Estimate};
-use crate::plan::{Cell, ChartPlan};
+use itertools::Itertools;
+use ringleader_charts::{Bar, Curve, Measurement, Point, cumulative_steps};
+
+use super::shown::Shown;
+use crate::analysis::Bound;
+use crate::config::PlotKind;
 
 const FEWEST_BARS: f64 = 8.0;
 const MOST_BARS: f64 = 90.0;
 
-/// One series of a chart, in the units of the data.
+/// A curve, with what theory says of it. Its series is its index among the legend's curves.
 #[derive(Default)]
-pub struct Curve {
-    pub label: String,
-    /// Each x with the mean or quantile measured there, in order of x. Only in a line chart. The estimate
-    /// says whether it is only a bound.
-    pub points: Vec<(f64, Estimate)>,
+pub struct Trace {
+    pub curve: Curve,
     /// What its values of x are, where trials were cut short.
     pub x_bound: Bound,
-    /// Only in a histogram.
-    pub bars: Vec<Bar>,
-    /// The corners of its steps. Only in a cdf.
-    pub steps: Vec<Point>,
-    /// The name of its algorithm, unless its cells have several.
-    pub algorithm: Option<String>,
     /// What the algorithm's formulas give, and their texts.
     pub predicted: Vec<Point>,
     pub formulas: Vec<String>,
@@ -33,122 +26,94 @@ pub struct Curve {
     pub given: Vec<Vec<Point>>,
 }
 
-impl Curve {
-    /// An empty curve for these `cells`.
-    fn new<'a>(
-        label: &str,
-        cells: &[usize],
-        all_cells: &[Cell],
-        data_of: impl Fn(usize) -> &'a ChartData,
-    ) -> Self {
-        let x_bound = cells.iter().map(|&cell| data_of(cell).x_bound).fold(Bound::Whole, Bound::plus);
-        let algorithm = cells.iter().map(|&cell| &all_cells[cell].variant.definition.name).all_equal_value();
-        Self { label: label.to_owned(), algorithm: algorithm.ok().cloned(), x_bound, ..Self::default() }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Bar {
-    pub left: f64,
-    pub right: f64,
-    pub height: f64,
-}
-
-/// A curve for each series and each y that has any measurement.
-pub fn lines<'a>(
-    chart: &ChartPlan,
-    all_cells: &[Cell],
-    data_of: impl Fn(usize) -> &'a ChartData,
-    x_of: impl Fn(usize) -> Option<f64>,
-) -> Vec<Curve> {
-    let ys = &chart.plot.quantities;
-    let mut curves = Vec::new();
-    for (series, (_, cells)) in chart.series.iter().enumerate() {
-        let mut placed = cells.iter().filter_map(|&cell| Some((x_of(cell)?, data_of(cell)))).collect_vec();
-        placed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        for index in 0..ys.len() {
-            let points =
-                placed.iter().filter_map(|&(x, data)| Some((x, data.ys[index].measured?))).collect_vec();
-            if points.is_empty() {
-                continue;
+/// A trace for each series, and each y, that has any measurement among the cells of a `panel`.
+pub fn traces(shown: Shown<'_>, panel: &BTreeSet<usize>, bins: Option<&Bins>) -> Vec<Trace> {
+    let plot = &shown.chart().plot;
+    let mut traces = Vec::new();
+    for (series, (_, cells)) in shown.chart().series.iter().enumerate() {
+        let cells = cells.iter().copied().filter(|cell| panel.contains(cell)).collect_vec();
+        let own = match plot.kind {
+            PlotKind::Line | PlotKind::Heatmap => {
+                (0..plot.quantities.len()).map(|y| line(shown, &cells, y)).collect()
             }
-            let mut curve = Curve {
-                points,
-                ..Curve::new(&chart.legend.curves[series * ys.len() + index], cells, all_cells, &data_of)
-            };
-            curve.given = vec![Vec::new(); chart.plot.theory.given.len()];
-            for &(x, data) in &placed {
-                if let Some(mean) = data.ys[index].theory {
-                    curve.predicted.push((x, mean));
-                    curve.formulas.push(data.formulas[index].clone());
-                }
-                for (points, value) in curve.given.iter_mut().zip(&data.given_theories) {
-                    points.extend(value.map(|value| (x, value)));
-                }
+            PlotKind::Histogram => Vec::from_iter(bins.map(|bins| histogram(shown, &cells, bins))),
+            PlotKind::Cdf => {
+                let steps = cumulative_steps(values_of(shown, cells.iter().copied()), plot.shows_tail());
+                vec![Trace { curve: Curve { steps, ..Curve::default() }, ..Trace::default() }]
             }
-            curves.push(curve);
+        };
+        let first = series * own.len();
+        for (y, mut trace) in own.into_iter().enumerate() {
+            trace.curve.series = first + y;
+            trace.x_bound =
+                cells.iter().map(|&cell| shown.data(cell).x_bound).fold(Bound::Whole, Bound::plus);
+            traces.push(trace);
         }
     }
-    curves
+    traces.retain(|Trace { curve, .. }| {
+        !(curve.points.is_empty() && curve.bars.is_empty() && curve.steps.is_empty())
+    });
+    traces
 }
 
-/// A histogram for each series that has any values. All use the same bins.
-pub fn histograms<'a>(
-    chart: &ChartPlan,
-    all_cells: &[Cell],
-    data_of: impl Fn(usize) -> &'a ChartData,
-) -> Vec<Curve> {
-    let values_of =
-        |cells: &[usize]| cells.iter().flat_map(|&cell| &data_of(cell).values).copied().collect_vec();
-    let all_values = chart.series.iter().flat_map(|(_, cells)| values_of(cells)).collect_vec();
-    let Some(bins) = Bins::covering(&all_values, chart.series.len()) else { return Vec::new() };
-
-    let mut curves = Vec::new();
-    for (label, (_, cells)) in chart.legend.curves.iter().zip(&chart.series) {
-        let mut bars = Vec::new();
-        for (bin, height) in bins.shares(&values_of(cells)).into_iter().enumerate() {
-            bars.push(Bar { left: bins.left_edge(bin), right: bins.left_edge(bin + 1), height });
+fn line(shown: Shown<'_>, cells: &[usize], y: usize) -> Trace {
+    let placed = cells.iter().filter_map(|&cell| Some((shown.x(cell)?, shown.data(cell))));
+    let mut trace =
+        Trace { given: vec![Vec::new(); shown.chart().plot.theory.given.len()], ..Trace::default() };
+    for (x, data) in placed.sorted_by(|(a, _), (b, _)| a.total_cmp(b)) {
+        trace.curve.points.extend(data.ys[y].measured.map(|estimate| Measurement {
+            at: (x, estimate.mean),
+            interval: estimate.interval,
+            may_be_higher: estimate.bound.may_be_higher(),
+            may_be_lower: estimate.bound.may_be_lower(),
+        }));
+        if let Some(mean) = data.ys[y].theory {
+            trace.predicted.push((x, mean));
+            trace.formulas.push(data.formulas[y].clone());
         }
-        // Theory gives the distribution of one cell, and not of several mixed.
-        let mut curve = Curve { bars, ..Curve::new(label, cells, all_cells, &data_of) };
-        if let [cell] = cells[..] {
-            for (bin, share) in bins.shares(&data_of(cell).distribution).into_iter().enumerate() {
-                curve.predicted.push((bins.left_edge(bin) + bins.width / 2.0, share));
-            }
-            curve.formulas.clone_from(&data_of(cell).formulas);
-        }
-        if !curve.bars.is_empty() {
-            curves.push(curve);
+        for (points, value) in trace.given.iter_mut().zip(&data.given_theories) {
+            points.extend(value.map(|value| (x, value)));
         }
     }
-    curves
+    trace
 }
 
-/// A step curve for each series that has any values.
-pub fn cdfs<'a>(
-    chart: &ChartPlan,
-    all_cells: &[Cell],
-    data_of: impl Fn(usize) -> &'a ChartData,
-) -> Vec<Curve> {
-    let mut curves = Vec::new();
-    for (label, (_, cells)) in chart.legend.curves.iter().zip(&chart.series) {
-        let values = cells.iter().flat_map(|&cell| &data_of(cell).values).copied().collect();
-        let steps = steps::corners(values, chart.plot.shows_tail());
-        if !steps.is_empty() {
-            curves.push(Curve { steps, ..Curve::new(label, cells, all_cells, &data_of) });
+fn histogram(shown: Shown<'_>, cells: &[usize], bins: &Bins) -> Trace {
+    let mut trace = Trace::default();
+    for (bin, height) in bins.shares(&values_of(shown, cells.iter().copied())).into_iter().enumerate() {
+        trace.curve.bars.push(Bar { left: bins.left_edge(bin), right: bins.left_edge(bin + 1), height });
+    }
+    // Theory gives the distribution of one cell, and not of several mixed.
+    if let [cell] = *cells {
+        for (bin, share) in bins.shares(&shown.data(cell).distribution).into_iter().enumerate() {
+            trace.predicted.push((bins.left_edge(bin) + bins.width / 2.0, share));
         }
     }
-    curves
+    trace
+}
+
+/// The measured values of x in these cells, with their weights.
+fn values_of(shown: Shown<'_>, cells: impl Iterator<Item = usize>) -> Vec<(f64, f64)> {
+    cells.flat_map(|cell| &shown.data(cell).values).copied().collect()
 }
 
 /// The intervals of a histogram, all of one width.
-struct Bins {
+pub struct Bins {
     start: f64,
     width: f64,
     count: usize,
 }
 
 impl Bins {
+    /// Those that all series and panels of a histogram share. `None` if it has no values.
+    pub fn of_chart(shown: Shown<'_>) -> Option<Self> {
+        let chart = shown.chart();
+        if chart.plot.kind != PlotKind::Histogram {
+            return None;
+        }
+        Self::covering(&values_of(shown, shown.cells()), chart.series.len() * chart.panels.len())
+    }
+
     /// Bins for these values with their weights, which belong to this many `series`.
     fn covering(values: &[(f64, f64)], series: usize) -> Option<Self> {
         let distinct = values.iter().map(|&(value, _)| value).sorted_by(f64::total_cmp).dedup().collect_vec();

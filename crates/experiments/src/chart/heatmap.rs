@@ -1,108 +1,76 @@
-//! What a heatmap shows, before any of it has a place on the page.
+//! The squares of a heatmap.
 
 use itertools::Itertools;
+use ringleader_charts::{Axis, Gap, GapMark, Grid, Heatmap, Number};
 
-use super::axis::Axis;
-use super::labels::{parameter_label, trials_advice};
-use crate::analysis::{CellResult, Estimate, YValue};
-use crate::base::expression::Quantile;
+use super::figure::LONGEST_NAME;
+use super::labels::parameter_label;
+use super::notes::{self, Absence};
+use super::shown::Shown;
 use crate::base::text::shortened;
-use crate::config::{LegendPlace, PictureSize};
-use crate::plan::{Plan, quantity_label};
+use crate::config::LegendPlace;
+use crate::plan::printed_quantity;
 
-/// The characters that the name of a row or a column may take.
-const LONGEST_NAME: usize = 36;
+/// `None` unless the chart is a heatmap. It has a grid for each z, in each of the plot's panels.
+pub fn heatmap(shown: Shown<'_>) -> Option<Heatmap> {
+    let chart = shown.chart();
+    let (plot, squares) = (&chart.plot, chart.squares.as_ref()?);
+    let [columns, rows] = squares
+        .values
+        .each_ref()
+        .map(|values| values.iter().map(|value| shortened(value, LONGEST_NAME)).collect_vec());
+    let estimates = |z: usize| shown.cells().filter_map(move |cell| shown.data(cell).ys[z].measured);
 
-/// A grid over two parameters, once for each z.
-pub struct Heatmap {
-    pub title: String,
-    pub x_label: String,
-    pub y_label: String,
-    /// The values of x, from the left.
-    pub columns: Vec<String>,
-    /// The values of y, from the bottom.
-    pub rows: Vec<String>,
-    pub panels: Vec<Panel>,
-    pub size: PictureSize,
-    pub has_legend: bool,
-}
-
-/// The squares of one z, with their own colour scale.
-pub struct Panel {
-    pub label: String,
-    pub scale: Axis,
-    /// By row, and then by column. An estimate says whether it is only a bound.
-    pub squares: Vec<Vec<Result<Estimate, Gap>>>,
-}
-
-/// Why a square has no number.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Gap {
-    NoCell,
-    NoValue,
-    TooFewTrials(Quantile),
-}
-
-impl Gap {
-    /// As the legend explains it.
-    pub fn words(self) -> String {
-        match self {
-            Self::NoCell => "no such cell".into(),
-            Self::NoValue => "no trial has a value".into(),
-            Self::TooFewTrials(quantile) => format!("too few trials: {}", trials_advice(quantile)),
-        }
-    }
-}
-
-impl Heatmap {
-    /// The plan's chart number `index`, if that is a heatmap.
-    pub fn new(plan: &Plan, index: usize, results: &[CellResult]) -> Option<Self> {
-        let chart = &plan.charts[index];
-        let (plot, grid) = (&chart.plot, chart.squares.as_ref()?);
-        let [columns, rows] = grid
-            .values
-            .each_ref()
-            .map(|values| values.iter().map(|value| shortened(value, LONGEST_NAME)).collect_vec());
-
-        let mut panels = Vec::new();
-        for (panel, z) in plot.quantities.iter().enumerate() {
-            let mut squares = vec![vec![Err(Gap::NoCell); columns.len()]; rows.len()];
-            for (&[column, row], &cell) in &grid.cells {
-                squares[row][column] = number(results[cell].chart_data[&index].ys[panel]);
+    let mut grids = Vec::new();
+    for (z, quantity) in plot.quantities.iter().enumerate() {
+        let label = plot.heatmap.z_labels.get(z).cloned().unwrap_or_else(|| printed_quantity(quantity));
+        let scale = Axis::new(
+            &estimates(z).map(|estimate| estimate.mean).collect_vec(),
+            plot.heatmap.z_scale.into(),
+            false,
+        );
+        for (title, cells) in chart.legend.panels.iter().zip(&squares.cells) {
+            let no_cell = Gap { mark: GapMark::Dash, reason: "no such cell".into() };
+            let mut grid = vec![vec![Err(no_cell); columns.len()]; rows.len()];
+            for (&[column, row], &cell) in cells {
+                grid[row][column] = square(shown, cell, z);
             }
-            let numbers = squares.iter().flatten().filter_map(|square| Some(square.ok()?.mean)).collect_vec();
-            panels.push(Panel {
-                label: plot.heatmap.z_labels.get(panel).cloned().unwrap_or_else(|| quantity_label(z)),
-                scale: Axis::new(&numbers, plot.heatmap.z_scale, false),
-                squares,
-            });
+            let label = if title.is_empty() { label.clone() } else { format!("{title}: {label}") };
+            grids.push(Grid { label, scale: scale.clone(), squares: grid });
         }
-        let [x_label, y_label] =
-            [0, 1].map(|axis| plot.labels[axis].clone().unwrap_or_else(|| parameter_label(grid.keys[axis])));
-        Some(Self {
-            title: chart.heading().to_owned(),
-            x_label,
-            y_label,
-            columns,
-            rows,
-            panels,
-            size: plot.size,
-            has_legend: plot.legend != LegendPlace::Hidden,
-        })
     }
+    let bounds = (0..plot.quantities.len()).flat_map(estimates).map(|estimate| estimate.bound).unique();
+    let explained = bounds
+        .filter_map(|bound| Some(format!("{} or an arrow marks {}.", bound.mark(""), bound.meaning()?)));
+    let [x_label, y_label] =
+        [0, 1].map(|axis| plot.labels[axis].clone().unwrap_or_else(|| parameter_label(squares.keys[axis])));
+    Some(Heatmap {
+        title: chart.heading().to_owned(),
+        x_label,
+        y_label,
+        columns,
+        rows,
+        grids,
+        has_legend: plot.legend != LegendPlace::Hidden,
+        notes: explained.chain(notes::survivors(shown)).collect(),
+        size: plot.size,
+        font: chart.font.clone(),
+    })
 }
 
-impl Panel {
-    /// The numbers of the squares that have one.
-    pub fn numbers(&self) -> impl Iterator<Item = Estimate> {
-        self.squares.iter().flatten().filter_map(|square| square.ok())
-    }
-}
-
-fn number(z: YValue) -> Result<Estimate, Gap> {
-    match (z.measured, z.unsupported) {
-        (Some(estimate), _) => Ok(estimate),
-        (None, Some(quantile)) => Err(Gap::TooFewTrials(quantile)),
-        (None, None) => Err(Gap::NoValue),
-    }
+fn square(shown: Shown<'_>, cell: usize, z: usize) -> Result<Number, Gap> {
+    let Some(estimate) = shown.data(cell).ys[z].measured else {
+        let absence = Absence::of(shown, cell, z).unwrap_or(Absence::NoValue);
+        let mark = match absence {
+            Absence::AllFailed => GapMark::Cross,
+            Absence::NoValue => GapMark::Slash,
+            Absence::TooFewTrials(_) => GapMark::Ring,
+        };
+        return Err(Gap { mark, reason: absence.words() });
+    };
+    Ok(Number {
+        value: estimate.mean,
+        may_be_higher: estimate.bound.may_be_higher(),
+        may_be_lower: estimate.bound.may_be_lower(),
+    })
 }

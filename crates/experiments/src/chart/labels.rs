@@ -5,21 +5,24 @@ use itertools::Itertools;
 
 use crate::base::expression::{Expression, Quantile, Quantity};
 use crate::config::SeriesKey;
-use crate::plan::{label_of, quantity_label};
+use crate::plan::{printed, printed_quantity};
 
 /// The axis that these share. Quantiles of one expression are left for the legend to tell apart.
 pub fn shared_label(quantities: &[Quantity]) -> String {
     let has_quantile = quantities.iter().any(|quantity| quantity.quantile.is_some());
-    let labels = quantities.iter().map(|quantity| label_of(&quantity.expression));
+    let labels = quantities.iter().map(|quantity| printed(&quantity.expression));
     match labels.dedup().exactly_one() {
         Ok(label) if has_quantile && quantities.len() > 1 => label,
-        Ok(_) | Err(_) => quantities.iter().map(quantity_label).join(", "),
+        Ok(_) | Err(_) => quantities.iter().map(printed_quantity).join(", "),
     }
 }
 
-/// A parameter along a side of a heatmap.
+/// A parameter along a side of a heatmap. The names of sweeps speak for themselves.
 pub fn parameter_label(key: SeriesKey) -> String {
-    let label = label_of(&Expression::parse(key.name()).expect("a key's name is an expression"));
+    if key == SeriesKey::Sweep {
+        return String::new();
+    }
+    let label = printed(&Expression::parse(key.name()).expect("a key's name is an expression"));
     let lacks_its_unit = ["_period", "_time", "_delay"].iter().any(|ending| key.name().ends_with(ending));
     if lacks_its_unit { format!("{label} (ticks)") } else { label }
 }

@@ -1,49 +1,67 @@
-//! Charts and space-time diagrams, as SVG, PNG and PDF, in a font that the program carries with it.
+//! Turns a study's results into the charts that its plots ask for. `ringleader_charts` draws them.
 //!
-//! A chart's data become `curves` and `theories`, which with their `looks` and axes make a `figure`.
-//! `layout` shares the `page` between its `frame` and its `legend`, and `marks` draws the data, with the
-//! `steps` of a cdf. A `heatmap` is laid out by `panels`, and its `squares` are drawn one by one. For a
-//! space-time diagram, `diagram` chooses the steps, and `sheet` draws them with `signs` and `tags`. All
-//! draw on a `canvas`, whose SVG `raster` and `pdf` turn into the other formats.
+//! The data of a plot's cells become `curves` and `theories`, which with the `notes` on what is left out
+//! make a `figure`. A `heatmap` has squares in their place.
 
-mod axis;
-mod canvas;
 mod curves;
-mod diagram;
 mod figure;
-mod font;
-mod format;
-mod frame;
 mod heatmap;
 mod labels;
-mod layout;
-mod legend;
-mod looks;
-mod marks;
-mod page;
-mod palette;
-mod panels;
-mod pdf;
-mod raster;
-mod sheet;
-mod signs;
-mod spans;
-mod squares;
-mod steps;
-mod tags;
+mod notes;
+mod shown;
 mod theories;
 
-pub use diagram::{Diagram, DiagramStyle, Window};
-pub use format::PictureFormat;
-pub use raster::png;
+use ringleader_charts::Picture;
 
+use self::shown::Shown;
 use crate::analysis::CellResult;
 use crate::plan::Plan;
 
-/// The plan's chart number `index`, as SVG.
-pub fn svg(plan: &Plan, index: usize, results: &[CellResult]) -> String {
-    match heatmap::Heatmap::new(plan, index, results) {
-        Some(heatmap) => panels::draw(&heatmap),
-        None => layout::draw(&figure::Figure::new(plan, index, results)),
+/// The plan's chart number `index`.
+pub fn picture(plan: &Plan, index: usize, results: &[CellResult]) -> Picture {
+    let shown = Shown { plan, index, results };
+    match heatmap::heatmap(shown) {
+        Some(heatmap) => heatmap.draw(),
+        None => figure::figure(shown).draw(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use ringleader_algorithms::internal::Catalogue;
+    use ringleader_charts::{Figure, Heatmap, PictureSize};
+
+    use super::*;
+    use crate::campaign::reanalyse;
+    use crate::store::{Folder, Stored};
+
+    #[test]
+    fn no_chart_of_the_studies_has_a_flaw_at_full_size_or_in_a_column() {
+        let column = PictureSize { width: Some(85.0 * 96.0 / 25.4), height: None, font_size: Some(7.0) };
+        let studies =
+            Folder::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../results")).subfolders().unwrap();
+        assert_eq!(studies.len(), 21);
+        let mut flaws = Vec::new();
+        for folder in studies {
+            let stored = Stored::open(&folder, &Catalogue::default()).unwrap();
+            let findings = reanalyse(&stored, true).unwrap().findings;
+            for (index, chart) in stored.plan.charts.iter().enumerate() {
+                let shown = Shown { plan: &stored.plan, index, results: &findings.cells };
+                for size in [PictureSize::default(), column] {
+                    let found = match heatmap::heatmap(shown) {
+                        Some(heatmap) => Heatmap { size, ..heatmap }.draw().flaws(),
+                        None => Figure { size, ..figure::figure(shown) }.flaws(),
+                    };
+                    flaws.extend(
+                        found.iter().map(|flaw| {
+                            format!("{}/{} {size:?}: {flaw:?}", stored.manifest.name, chart.name)
+                        }),
+                    );
+                }
+            }
+        }
+        assert_eq!(flaws, [""; 0]);
     }
 }

@@ -1,50 +1,54 @@
-//! A chart's curves of theory: what each is called, and which series share one.
+//! A panel's curves of theory: what each is called, and which series share one.
 
 use itertools::Itertools;
+use ringleader_charts::{Point, Theory, math};
 
-use super::canvas::Point;
-use super::curves::Curve;
+use super::curves::Trace;
 use crate::config::PlotKind;
 use crate::plan::ChartPlan;
 
-pub struct TheoryCurve {
-    pub label: String,
-    pub points: Vec<Point>,
-    /// The series whose colour it has. Without one it is black.
-    pub owner: Option<usize>,
-    /// Its number among the plot's theories, which chooses its dashes.
-    pub rank: usize,
-}
+/// A formula of more characters than this is left to the report.
+const LONGEST_FORMULA: usize = 20;
 
-/// The curves of the algorithms' formulas, and then those that the plot gives.
-pub fn theories(chart: &ChartPlan, curves: &[Curve]) -> Vec<TheoryCurve> {
-    let mut theories = Vec::new();
-    let predicted = curves.iter().map(|curve| &curve.predicted[..]).collect_vec();
-    let formulas_label = |owners: &[Curve]| {
-        let texts = owners.iter().flat_map(|curve| &curve.formulas).unique().join(", or ");
-        let kind = if chart.plot.kind == PlotKind::Line { "theory" } else { "exact distribution" };
-        let made_up = if texts.is_empty() { kind.into() } else { format!("{kind}: {texts}") };
-        chart.legend.formulas.clone().unwrap_or(made_up)
+/// The curves of the algorithms' formulas, and then those that the plot gives. The whole chart has
+/// `series_count` series.
+pub fn theories(chart: &ChartPlan, traces: &[Trace], series_count: usize) -> Vec<Theory> {
+    let is_histogram = chart.plot.kind == PlotKind::Histogram;
+    let made_up_name = |owners: &[Trace]| {
+        let mut formulas = owners.iter().flat_map(|trace| &trace.formulas).map(|text| short_formula(text));
+        let formula = formulas.all_equal_value().ok().flatten();
+        if is_histogram { "exact distribution".into() } else { formula.unwrap_or_default() }
     };
-    // Over the bars of its own series, a line in their colour would be hard to see.
-    let is_over_lone_bars = curves.len() == 1 && chart.plot.kind == PlotKind::Histogram;
-    for (owner, points) in merged(&predicted) {
-        let label = formulas_label(owner.map_or(curves, |series| &curves[series..=series]));
-        theories.push(TheoryCurve { label, points, owner: owner.filter(|_| !is_over_lone_bars), rank: 0 });
+    let mut theories = Vec::new();
+    for (trace, points) in merged(&traces.iter().map(|trace| &trace.predicted[..]).collect_vec()) {
+        let owners = trace.map_or(traces, |index| &traces[index..=index]);
+        let name = chart.legend.formulas.clone().unwrap_or_else(|| made_up_name(owners));
+        // Over the bars of its own series, a line in their colour would be hard to see.
+        let owner =
+            trace.filter(|_| !is_histogram || series_count > 1).map(|index| traces[index].curve.series);
+        theories.push(Theory { name, points, owner, rank: 0 });
     }
-
-    let first_rank = usize::from(!theories.is_empty());
-    for (index, label) in chart.legend.theories.iter().enumerate() {
-        let given = curves.iter().filter_map(|curve| Some(&curve.given.get(index)?[..])).collect_vec();
-        for (owner, points) in merged(&given) {
-            let owner = owner.filter(|_| curves.len() > 1);
-            theories.push(TheoryCurve { label: label.clone(), points, owner, rank: first_rank + index });
+    let first_rank = usize::from(chart.plot.theory.uses_formulas);
+    for (index, name) in chart.legend.theories.iter().enumerate() {
+        let given = traces.iter().filter_map(|trace| Some(&trace.given.get(index)?[..])).collect_vec();
+        for (trace, points) in merged(&given) {
+            let owner = trace.filter(|_| traces.len() > 1).map(|index| traces[index].curve.series);
+            theories.push(Theory { name: name.clone(), points, owner, rank: first_rank + index });
         }
     }
     theories
 }
 
-/// One curve without an owner, if all series share it. Otherwise each series' own, if it has one.
+/// A formula's text as mathematics, without the conditions after its comma. `None` if that is long, is
+/// in words, or is an equation for another quantity than the one that is drawn.
+fn short_formula(text: &str) -> Option<String> {
+    let formula = math(text.split(", ").next()?);
+    let has_matching_brackets = formula.matches('(').count() == formula.matches(')').count();
+    let is_short = formula.chars().count() <= LONGEST_FORMULA;
+    (is_short && has_matching_brackets && !formula.contains('=')).then_some(formula)
+}
+
+/// One curve, if all series agree on it. Otherwise the curve of each series that has one, with its index.
 fn merged(of_series: &[&[Point]]) -> Vec<(Option<usize>, Vec<Point>)> {
     let mut points = of_series.concat();
     points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
@@ -56,4 +60,17 @@ fn merged(of_series: &[&[Point]]) -> Vec<(Option<usize>, Vec<Point>)> {
     }
     let own = of_series.iter().enumerate().filter(|(_, points)| !points.is_empty());
     own.map(|(series, points)| (Some(series), points.to_vec())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_short_formula_is_written_on_a_chart() {
+        assert_eq!(short_formula("n*H(n), if all start together").as_deref(), Some("n·H(n)"));
+        for text in ["(n*p*r + n*(1 - (1 - p*r/(n-1))^(n-1))) / 2", "messages = n", "min(n, k)"] {
+            assert_eq!(short_formula(text), None, "{text}");
+        }
+    }
 }

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use ringleader_algorithms::internal::{Arrangement, Instance, TrialNotes, TrialResult};
+use ringleader_charts::{Format, PictureSize};
 use ringleader_sim_core::internal::{StopSignal, integer};
 use ringleader_sim_core::{Invalid, Uid};
 
 use super::console::{Output, unless_closed};
 use crate::base::error::{At, Error, Result, refuse};
 use crate::base::text::{inert, write_whole};
-use crate::chart::{Diagram, DiagramStyle, PictureFormat, Window};
-use crate::config::PictureSize;
+use crate::config::{check_size, parse_font_size, parse_length};
+use crate::diagram::{Diagram, DiagramStyle, Window};
 use crate::plan::Cell;
 use crate::player::Player;
 use crate::trial::trace::{self, Heartbeats, Listener};
@@ -45,13 +46,13 @@ pub struct WatchFlags {
     #[arg(long, value_name = "A..B", value_parser = parse_range, requires = "diagram")]
     ticks: Option<RangeInclusive<u64>>,
     /// The diagram's width, such as 85mm, 3.3in or 240pt; a bare number is pixels
-    #[arg(long, value_name = "LENGTH", value_parser = PictureSize::parse_length, requires = "diagram")]
+    #[arg(long, value_name = "LENGTH", value_parser = parse_length, requires = "diagram")]
     width: Option<f64>,
     /// The diagram's height, with its title and its legend
-    #[arg(long, value_name = "LENGTH", value_parser = PictureSize::parse_length, requires = "diagram")]
+    #[arg(long, value_name = "LENGTH", value_parser = parse_length, requires = "diagram")]
     height: Option<f64>,
     /// The size of the diagram's text
-    #[arg(long, value_name = "POINTS", value_parser = PictureSize::parse_font_size, requires = "diagram")]
+    #[arg(long, value_name = "POINTS", value_parser = parse_font_size, requires = "diagram")]
     font_size: Option<f64>,
     /// Where the diagram's legend stands
     #[arg(long, value_name = "PLACE", requires = "diagram")]
@@ -189,7 +190,7 @@ impl WatchFlags {
 
     fn style(&self) -> Result<DiagramStyle> {
         let size = PictureSize { width: self.width, height: self.height, font_size: self.font_size };
-        size.check().at("--width")?;
+        check_size(size).at("--width")?;
         Ok(DiagramStyle {
             size,
             hides_legend: self.legend == Some(DiagramLegend::None),
@@ -232,21 +233,24 @@ impl<'a> TraceFile<'a> {
 /// The picture of `--diagram`.
 struct DiagramFile<'a> {
     path: &'a Path,
-    format: PictureFormat,
+    format: Format,
     diagram: Diagram,
 }
 
 impl<'a> DiagramFile<'a> {
     fn new(path: &'a Path, cell: &Cell, window: &Window, style: DiagramStyle) -> Result<Self> {
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let Some(format) = PictureFormat::ALL.into_iter().find(|format| ending == format.ending()) else {
+        let Some(format) = Format::ALL.into_iter().find(|format| ending == format.ending()) else {
             refuse!("--diagram: the file's name must end in .png, .svg or .pdf, or in .html for the player");
         };
         Ok(Self { path, format, diagram: Diagram::new(cell, window)?.styled(style) })
     }
 
     fn write(self, trial: &TrialResult, uids: &[Uid]) -> Result<()> {
-        write_in_its_folder(self.path, &self.format.encode(&self.diagram.svg(trial, uids)?)?)
+        write_in_its_folder(
+            self.path,
+            &self.diagram.picture(trial, uids)?.encode(self.format).at("--diagram")?,
+        )
     }
 }
 

@@ -1,18 +1,15 @@
 //! The keys that fit a picture to its page: its size, its font's size, its ranges and its legend.
 
+use ringleader_charts::{self as charts, PIXELS_IN_A_POINT, PictureSize};
 use ringleader_sim_core::{Invalid, spell_words};
 
 use super::document::Item;
 use super::plot_keys::Fields;
 use crate::base::error::{At, Result, refuse};
 
-/// A pixel is a 96th of an inch, as in SVG, and a point is a 72nd.
-pub const PIXELS_IN_A_POINT: f64 = 96.0 / 72.0;
 /// Each unit of length, in pixels.
 const UNITS: [(&str, f64); 5] =
     [("mm", 96.0 / 25.4), ("cm", 96.0 / 2.54), ("in", 96.0), ("pt", PIXELS_IN_A_POINT), ("px", 1.0)];
-/// The font's size in points, unless the user gives one.
-const USUAL_FONT_SIZE: f64 = 9.75;
 /// A picture needs to be this many times as wide as its font is large.
 const LEAST_WIDTH_IN_LETTERS: f64 = 16.0;
 
@@ -20,6 +17,7 @@ const LEAST_WIDTH_IN_LETTERS: f64 = 16.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LegendPlace {
     #[default]
+    Auto,
     Below,
     Right,
     TopLeft,
@@ -30,6 +28,7 @@ pub enum LegendPlace {
 }
 
 spell_words!(LegendPlace {
+    Auto => ("auto", "at the curves' ends, or else in a free corner, or else below"),
     Below => ("below", "under the axes"),
     Right => ("right", "beside the axes"),
     TopLeft => ("top-left", "in that corner of the axes"),
@@ -39,74 +38,96 @@ spell_words!(LegendPlace {
     Hidden => ("none", "no legend"),
 });
 
-/// A picture's size, as far as the user has said.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PictureSize {
-    /// In pixels.
-    pub width: Option<f64>,
-    /// In pixels.
-    pub height: Option<f64>,
-    /// In points.
-    pub font_size: Option<f64>,
+impl From<LegendPlace> for charts::LegendPlace {
+    fn from(place: LegendPlace) -> Self {
+        match place {
+            LegendPlace::Auto => Self::Auto,
+            LegendPlace::Below => Self::Below,
+            LegendPlace::Right => Self::Right,
+            LegendPlace::TopLeft => Self::Corner([0, 1]),
+            LegendPlace::TopRight => Self::Corner([1, 1]),
+            LegendPlace::BottomLeft => Self::Corner([0, 0]),
+            LegendPlace::BottomRight => Self::Corner([1, 0]),
+            LegendPlace::Hidden => Self::Hidden,
+        }
+    }
 }
 
-impl PictureSize {
-    /// Reads a length such as `85mm`, as pixels.
-    pub fn parse_length(text: &str) -> Result<f64, Invalid> {
-        let with_unit = UNITS.iter().find_map(|&(unit, pixels)| Some((text.strip_suffix(unit)?, pixels)));
-        let (number, unit) = with_unit.unwrap_or((text, 1.0));
-        let Ok(number) = number.trim().parse::<f64>() else {
-            return Err(Invalid::new(
-                "expected a length such as 85mm, 8cm, 3.3in or 240pt, or a number of pixels",
-            ));
-        };
-        if !(96.0..=3840.0).contains(&(number * unit)) {
-            return Err(Invalid::new(
-                "a picture's side is from 1in to 40in; a bare number is pixels, so give a unit, as in 85mm",
-            ));
+/// How an axis is spaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    Auto,
+    Linear,
+    Log,
+}
+
+spell_words!(Scale {
+    Auto => ("auto", "logarithmic if the values span a wide range"),
+    Linear => ("linear", "evenly spaced"),
+    Log => ("log", "logarithmic"),
+});
+
+impl From<Scale> for charts::Scale {
+    fn from(scale: Scale) -> Self {
+        match scale {
+            Scale::Auto => Self::Auto,
+            Scale::Linear => Self::Linear,
+            Scale::Log => Self::Log,
         }
-        Ok(number * unit)
     }
+}
 
-    /// Reads a number of points.
-    pub fn parse_font_size(text: &str) -> Result<f64, Invalid> {
-        let points = text.strip_suffix("pt").unwrap_or(text).trim().parse().ok();
-        points
-            .filter(|points| (4.0..=36.0).contains(points))
-            .ok_or_else(|| Invalid::new("expected a number of points from 4 to 36"))
+/// Reads a length such as `85mm`, as pixels.
+pub fn parse_length(text: &str) -> Result<f64, Invalid> {
+    let with_unit = UNITS.iter().find_map(|&(unit, pixels)| Some((text.strip_suffix(unit)?, pixels)));
+    let (number, unit) = with_unit.unwrap_or((text, 1.0));
+    let Ok(number) = number.trim().parse::<f64>() else {
+        return Err(Invalid::new(
+            "expected a length such as 85mm, 8cm, 3.3in or 240pt, or a number of pixels",
+        ));
+    };
+    if !(96.0..=3840.0).contains(&(number * unit)) {
+        return Err(Invalid::new(
+            "a picture's side is from 1in to 40in; a bare number is pixels, so give a unit, as in 85mm",
+        ));
     }
+    Ok(number * unit)
+}
 
-    /// The font's size in pixels.
-    pub fn font_pixels(self) -> f64 {
-        self.font_size.unwrap_or(USUAL_FONT_SIZE) * PIXELS_IN_A_POINT
-    }
+/// Reads a number of points.
+pub fn parse_font_size(text: &str) -> Result<f64, Invalid> {
+    let points = text.strip_suffix("pt").unwrap_or(text).trim().parse().ok();
+    points
+        .filter(|points| (4.0..=36.0).contains(points))
+        .ok_or_else(|| Invalid::new("expected a number of points from 4 to 36"))
+}
 
-    /// Refuses a width in which the text would leave no room for data.
-    pub fn check(self) -> Result<(), Invalid> {
-        let least = LEAST_WIDTH_IN_LETTERS * self.font_pixels();
-        if self.width.is_some_and(|width| width < least) {
-            let millimetres = (least * 25.4 / 96.0).ceil();
-            return Err(Invalid::new(format!(
-                "too narrow for its text; give at least {millimetres}mm, or a smaller font size"
-            )));
-        }
-        Ok(())
+/// Refuses a width in which the text would leave no room for data.
+pub fn check_size(size: PictureSize) -> Result<(), Invalid> {
+    let least = LEAST_WIDTH_IN_LETTERS * size.font_pixels();
+    if size.width.is_some_and(|width| width < least) {
+        let millimetres = (least * 25.4 / 96.0).ceil();
+        return Err(Invalid::new(format!(
+            "too narrow for its text; give at least {millimetres}mm, or a smaller font size"
+        )));
     }
+    Ok(())
+}
 
-    pub(super) fn from_fields(fields: &Fields<'_>) -> Result<Self> {
-        let read = |key, parse: fn(&str) -> Result<f64, Invalid>| {
-            fields.get(key).map(|item| parse(&item.text()?).at(item.place())).transpose()
-        };
-        let size = Self {
-            width: read("width", Self::parse_length)?,
-            height: read("height", Self::parse_length)?,
-            font_size: read("font_size", Self::parse_font_size)?,
-        };
-        if let Some(width) = fields.get("width") {
-            size.check().at(width.place())?;
-        }
-        Ok(size)
+/// Reads a plot's size.
+pub(super) fn read_size(fields: &Fields<'_>) -> Result<PictureSize> {
+    let read = |key, parse: fn(&str) -> Result<f64, Invalid>| {
+        fields.get(key).map(|item| parse(&item.text()?).at(item.place())).transpose()
+    };
+    let size = PictureSize {
+        width: read("width", parse_length)?,
+        height: read("height", parse_length)?,
+        font_size: read("font_size", parse_font_size)?,
+    };
+    if let Some(width) = fields.get("width") {
+        check_size(size).at(width.place())?;
     }
+    Ok(size)
 }
 
 /// Reads the two ends of an axis.
@@ -164,10 +185,10 @@ mod tests {
     #[test]
     fn two_inches_are_the_same_in_every_unit() {
         for text in ["2in", "50.8mm", "5.08 cm", "144pt", "192px", "192"] {
-            assert!((PictureSize::parse_length(text).unwrap() - 192.0).abs() < 1e-9, "{text}");
+            assert!((parse_length(text).unwrap() - 192.0).abs() < 1e-9, "{text}");
         }
         for text in ["", "85", "nan", "-3in", "3ft", "1e9mm"] {
-            assert!(PictureSize::parse_length(text).is_err(), "{text}");
+            assert!(parse_length(text).is_err(), "{text}");
         }
     }
 }

@@ -9,6 +9,7 @@ use toml::{Table, Value};
 use super::context::ParseContext;
 use super::document::{Document, Item};
 use super::files::KeptGraphs;
+use super::fonts::{self, Fonts};
 use super::key::{Key, TOP_KEYS};
 use super::namesakes::Namesakes;
 use super::plot::Plot;
@@ -28,6 +29,10 @@ pub struct Experiment {
     pub format: Format,
     pub title: String,
     pub question: String,
+    /// In the author's words, or empty.
+    pub answer: String,
+    /// Those that the plots name.
+    pub fonts: Fonts,
     pub seed: u64,
     pub sweeps: Vec<Sweep>,
     pub plots: Vec<Plot>,
@@ -75,6 +80,12 @@ impl Experiment {
                 source = source.replace(folder, "");
             }
         }
+        for font in
+            experiment.plots.iter().filter_map(|plot| plot.font.as_ref().filter(|path| path.is_absolute()))
+        {
+            source = source.replace(&*font.to_string_lossy(), &fonts::name_of_copy(font));
+        }
+        experiment.fonts = fonts::read(&experiment.plots, path.parent().unwrap_or(Path::new("")), false)?;
         experiment.source = source;
         Ok(experiment)
     }
@@ -92,7 +103,9 @@ impl Experiment {
             refuse!("{}: there is no [experiment] table", path.display());
         };
         let context = ParseContext { catalogue, kept: &KeptGraphs::default(), format, folder: None };
-        Self::from_item(name, &item, &context)
+        let experiment = Self::from_item(name, &item, &context)?;
+        let fonts = fonts::read(&experiment.plots, path.parent().unwrap_or(Path::new("")), true)?;
+        Ok(Self { fonts, ..experiment })
     }
 
     /// An experiment of one sweep, for the commands that take their parameters as flags.
@@ -102,6 +115,8 @@ impl Experiment {
             format: Format::CURRENT,
             title: String::new(),
             question: String::new(),
+            answer: String::new(),
+            fonts: Fonts::new(),
             seed: 0,
             sweeps: vec![sweep],
             plots: Vec::new(),
@@ -137,6 +152,8 @@ impl Experiment {
             format: context.format,
             title: text("title")?.unwrap_or_else(|| name.to_owned()),
             question: text("question")?.unwrap_or_default(),
+            answer: text("answer")?.unwrap_or_default(),
+            fonts: Fonts::new(),
             seed,
             plots: plots.iter().map(|item| Plot::from_item(item, &sweeps, context)).collect::<Result<_>>()?,
             sweeps,
@@ -156,6 +173,9 @@ impl Experiment {
         let mut table = Table::new();
         table.insert("title".into(), self.title.clone().into());
         table.insert("question".into(), self.question.clone().into());
+        if !self.answer.is_empty() {
+            table.insert("answer".into(), self.answer.clone().into());
+        }
         table.insert("seed".into(), seed);
         table.insert("sweep".into(), sweeps.into());
         table.insert("plot".into(), plots.into());

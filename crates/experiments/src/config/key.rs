@@ -22,9 +22,10 @@ const DEFAULT_EVENT_LIMIT: &str =
 const DEFAULT_PENDING_LIMIT: &str = "4194304 + 16 * (n + stored_links) + min(n * links, 268435456)";
 
 /// The keys outside any sweep or plot, each with its description.
-pub(super) const TOP_KEYS: [(&str, &str); 6] = [
+pub(super) const TOP_KEYS: [(&str, &str); 7] = [
     ("title", "The study's title."),
     ("question", "What the study asks, for its report."),
+    ("answer", "The answer in a sentence, with which the report opens if the study passes."),
     ("seed", "The seed that all trials' seeds derive from."),
     ("repetitions", "Trials for each cell."),
     ("sweep", "A grid of parameter values."),

@@ -1,9 +1,12 @@
 //! A `[[plot]]`.
 
+use std::path::PathBuf;
+
+use ringleader_charts::PictureSize;
 use ringleader_sim_core::internal::{Spelled, fold, nearest};
 use ringleader_sim_core::spell_words;
 
-use super::appearance::{LegendNames, LegendPlace, PictureSize, read_range};
+use super::appearance::{LegendNames, LegendPlace, Scale, read_range, read_size};
 use super::context::ParseContext;
 use super::document::Item;
 use super::key::Key;
@@ -12,14 +15,13 @@ use super::plot_keys::{self, Fields};
 use super::sweep::Sweep;
 use crate::base::error::{At, Result, refuse};
 use crate::base::expression::{Expression, Quantity};
+use crate::base::limits::PANELS;
 
-/// The most values of `z` that a heatmap may have.
-const MOST_PANELS: usize = 12;
 /// Each of a plot's theories has dashes of its own, and there are no more than this.
 const MOST_THEORIES: usize = 6;
 
 /// The keys of a plot, each with its description.
-pub(super) const KEYS: [(&str, &str); 25] = [
+pub(super) const KEYS: [(&str, &str); 27] = [
     ("name", "The chart's file name, without its ending."),
     ("title", "The chart's title; empty for none."),
     ("kind", "`line`, `histogram`, `cdf` or `heatmap`."),
@@ -35,6 +37,10 @@ pub(super) const KEYS: [(&str, &str); 25] = [
     ("tail", "Whether a cdf draws the share of trials above x, on a logarithmic axis."),
     ("series", "The parameters that tell curves apart; by default those that vary."),
     (
+        "panels",
+        "A parameter, or `sweep`, whose values each get a panel on shared axes; `none` for one panel.",
+    ),
+    (
         "theory",
         "An expression to draw as the theory's curve, a list of them, a table of names and expressions, or false for none.",
     ),
@@ -47,9 +53,10 @@ pub(super) const KEYS: [(&str, &str); 25] = [
     ("width", "The picture's width, such as `85mm`, `8cm`, `3.3in` or `240pt`; a bare number is pixels."),
     ("height", "The picture's height, with its title and its legend."),
     ("font_size", "The size of the text, in points."),
+    ("font", "A font file, for scripts that the built-in font lacks."),
     ("x_range", "The two ends of the horizontal axis."),
     ("y_range", "The two ends of the vertical axis."),
-    ("legend", "`below`, `right`, `top-left`, `top-right`, `bottom-left`, `bottom-right` or `none`."),
+    ("legend", "`auto`, `below`, `right`, `top-left`, `top-right`, `bottom-left`, `bottom-right` or `none`."),
     ("labels", "The legend's names: a list in order, or a table from the made-up names to the wanted ones."),
 ];
 
@@ -67,20 +74,6 @@ spell_words!(PlotKind {
     Histogram => ("histogram", "the trials' values"),
     Cdf => ("cdf", "the share of trials at or below each value"),
     Heatmap => ("heatmap", "a colour for each cell, over two parameters"),
-});
-
-/// How an axis is spaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    Auto,
-    Linear,
-    Log,
-}
-
-spell_words!(Scale {
-    Auto => ("auto", "logarithmic if the values span a wide range"),
-    Linear => ("linear", "evenly spaced"),
-    Log => ("log", "logarithmic"),
 });
 
 /// Where a chart's curves of theory come from.
@@ -114,6 +107,14 @@ impl SeriesKey {
     }
 }
 
+/// How a chart is divided into panels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Panels {
+    Automatic,
+    One,
+    By(SeriesKey),
+}
+
 /// What only a heatmap has.
 #[derive(Clone, Debug)]
 pub struct HeatmapOptions {
@@ -143,6 +144,7 @@ pub struct Plot {
     pub heatmap: HeatmapOptions,
     /// What tells the curves apart, if the user has said.
     pub series: Option<Vec<SeriesKey>>,
+    pub panels: Panels,
     pub theory: Theory,
     /// Of the x axis and of the y axis.
     pub scales: [Scale; 2],
@@ -151,6 +153,8 @@ pub struct Plot {
     /// The ends of the x axis and of the y axis, where the user has said.
     pub ranges: [Option<(f64, f64)>; 2],
     pub size: PictureSize,
+    /// The path of its font file, as it was given.
+    pub font: Option<PathBuf>,
     pub legend: LegendPlace,
     pub legend_names: Option<LegendNames>,
     /// As the file has it, for the manifest.
@@ -172,6 +176,8 @@ impl Plot {
             quantities: vec![Quantity::mean(column(y))],
             heatmap: HeatmapOptions { axes: [None; 2], z_scale: Scale::Auto, z_labels: Vec::new() },
             series: None,
+            panels: Panels::Automatic,
+            font: None,
             theory: Theory {
                 uses_formulas: matches!(kind, PlotKind::Line | PlotKind::Histogram),
                 given: Vec::new(),
@@ -180,7 +186,7 @@ impl Plot {
             labels: [None, None],
             ranges: [None, None],
             size: PictureSize::default(),
-            legend: LegendPlace::Below,
+            legend: LegendPlace::Auto,
             legend_names: None,
             written: toml::Table::new().into(),
         }
@@ -242,6 +248,9 @@ impl Plot {
         if let Some(series) = fields.get("series") {
             plot.series = Some(series.list().iter().map(series_key).collect::<Result<_>>()?);
         }
+        if let Some(panels) = fields.get("panels") {
+            plot.panels = plot.read_panels(panels)?;
+        }
         if let Some(table) = fields.get("where") {
             plot.filters = read_filters(table, context)?;
         }
@@ -254,8 +263,31 @@ impl Plot {
         Ok(plot)
     }
 
+    fn read_panels(&self, item: &Item<'_>) -> Result<Panels> {
+        let [only] = &item.list()[..] else {
+            refuse!("{}: give one parameter, whose values each get a panel", item.place());
+        };
+        if ["none", "false"].contains(&&*fold(&only.text()?)) {
+            return Ok(Panels::One);
+        }
+        let key = series_key(only)?;
+        let is_along_x = self.kind == PlotKind::Line && self.x.as_name() == Some(key.name());
+        if is_along_x || self.heatmap.axes.contains(&Some(key)) {
+            refuse!("{}: `{}` is along an axis already; choose another parameter", item.place(), key.name());
+        }
+        Ok(Panels::By(key))
+    }
+
     fn read_appearance(&mut self, fields: &Fields<'_>) -> Result<()> {
-        self.size = PictureSize::from_fields(fields)?;
+        self.size = read_size(fields)?;
+        self.font = fields.get("font").map(Item::text).transpose()?.map(PathBuf::from);
+        // The manifest should not reveal the author's own folders.
+        if let (Some(name), Some(written)) = (
+            self.font.as_ref().and_then(|path| path.file_name()),
+            self.written.get_mut(fields.get("font").map_or("", |item| item.key)),
+        ) {
+            *written = name.to_string_lossy().into_owned().into();
+        }
         for (axis, key) in ["x_range", "y_range"].into_iter().enumerate() {
             let is_log = self.scales[axis] == Scale::Log;
             self.ranges[axis] = fields.get(key).map(|item| read_range(item, is_log)).transpose()?;
@@ -266,8 +298,9 @@ impl Plot {
                 legend.place()
             );
         }
-        self.legend = word_or(fields.get("legend"), LegendPlace::Below)?;
-        if self.kind == PlotKind::Heatmap && !matches!(self.legend, LegendPlace::Below | LegendPlace::Hidden)
+        self.legend = word_or(fields.get("legend"), LegendPlace::Auto)?;
+        if self.kind == PlotKind::Heatmap
+            && !matches!(self.legend, LegendPlace::Auto | LegendPlace::Below | LegendPlace::Hidden)
         {
             refuse!("{}: a heatmap's legend is \"below\" or \"none\"", fields["legend"].place());
         }
@@ -334,11 +367,8 @@ fn heatmap_options(plot: &Plot, fields: &Fields<'_>) -> Result<HeatmapOptions> {
         refuse!("{}: x is this parameter already; a heatmap needs two", fields["y"].place());
     }
     let panels = plot.quantities.len();
-    if panels > MOST_PANELS {
-        refuse!(
-            "{}: a heatmap may have at most {MOST_PANELS} panels; divide `z` among several plots",
-            plot.place
-        );
+    if panels > PANELS {
+        refuse!("{}: a heatmap may have at most {PANELS} panels; divide `z` among several plots", plot.place);
     }
     let mut z_labels = Vec::new();
     if let Some(labels) = fields.get("z_label") {

@@ -1,19 +1,20 @@
 //! Decides which charts an experiment gets, and which cells each of them shows.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
+use ringleader_charts::Font;
 
 use super::cell::Cell;
 use super::columns::{Columns, FAILED};
-use super::curves::curves;
+use super::curves::{Division, divide};
 use super::default_plots::default_plots;
 use super::legend::LegendPlan;
 use super::squares::{Squares, squares};
 use crate::base::error::{At, Result, refuse};
 use crate::base::limits;
 use crate::base::text::{counted, file_word, shortened};
-use crate::config::{Experiment, Key, Mode, Plot, PlotKind};
+use crate::config::{Experiment, Key, Mode, Plot, PlotKind, name_of_copy};
 
 /// A chart that is to be drawn once the trials have run.
 pub struct ChartPlan {
@@ -23,9 +24,12 @@ pub struct ChartPlan {
     pub plot: Plot,
     /// The parameter along x, if its values are names.
     pub category: Option<Key>,
-    /// Each curve's label and cells.
+    /// Each series' label and cells.
     pub series: Vec<(String, Vec<usize>)>,
+    /// Each panel's label and cells. There is at least one.
+    pub panels: Vec<(String, BTreeSet<usize>)>,
     pub legend: LegendPlan,
+    pub font: Font,
     /// For a heatmap, the place of each cell. Its cells are then all in one series.
     pub squares: Option<Squares>,
 }
@@ -43,7 +47,14 @@ impl ChartPlan {
         let sides = self.squares.iter().flat_map(|squares| &squares.values).flatten();
         let mut words = vec![self.heading()];
         let categories = self.legend.categories.values();
-        words.extend(legend.chain(labels).chain(sides).chain(categories).map(String::as_str));
+        words.extend(
+            legend
+                .chain(labels)
+                .chain(sides)
+                .chain(categories)
+                .chain(&self.legend.panels)
+                .map(String::as_str),
+        );
         words
     }
 }
@@ -64,6 +75,7 @@ pub(super) fn plan(
         }
     }
     let mut taken_names = HashSet::new();
+    let built_in = Font::default();
     let mut charts = Vec::new();
     for plot in plots {
         let shown = cells.iter().chain(&copies).filter(|cell| shows(&plot, cell)).collect_vec();
@@ -73,15 +85,17 @@ pub(super) fn plan(
         let category = category(&plot, &shown);
         check(&plot, category, columns)?;
         caveats.extend(too_few_trials(&plot, &shown).filter(|caveat| !caveats.contains(caveat)));
-        let (series, squares) = match plot.kind {
-            PlotKind::Line | PlotKind::Histogram | PlotKind::Cdf => {
-                (curves(experiment, &plot, category, &shown), None)
-            }
-            PlotKind::Heatmap => {
-                let cells = shown.iter().map(|cell| cell.index).unique().collect();
-                (vec![(String::new(), cells)], Some(squares(experiment, &plot, &shown)?))
-            }
-        };
+        let Division { panels, series } = divide(experiment, &plot, category, &shown);
+        let is_heatmap = plot.kind == PlotKind::Heatmap;
+        let count = panels.len() * if is_heatmap { plot.quantities.len() } else { 1 };
+        if count > limits::PANELS {
+            refuse!(
+                "{}: this makes {count} panels, and the limit is {}; keep fewer with `where`",
+                plot.place,
+                limits::PANELS
+            );
+        }
+        let squares = is_heatmap.then(|| squares(experiment, &plot, &shown, &panels)).transpose()?;
         let names_along_x = category.iter().flat_map(|&key| shown.iter().map(move |cell| cell.value(key)));
         let categories = names_along_x.unique().map(str::to_owned).collect();
         charts.push(ChartPlan {
@@ -91,8 +105,19 @@ pub(super) fn plan(
                 .clone()
                 .filter(|title| !title.is_empty())
                 .unwrap_or_else(|| experiment.title.clone()),
-            legend: LegendPlan::new(&plot, &series, categories)?,
+            legend: LegendPlan::new(
+                &plot,
+                &series,
+                categories,
+                &panels.iter().map(|(label, _)| label.as_str()).collect_vec(),
+            )?,
+            font: plot
+                .font
+                .as_deref()
+                .map_or(&built_in, |path| &experiment.fonts[&name_of_copy(path)].font)
+                .clone(),
             series,
+            panels,
             squares,
             category,
             plot,
@@ -116,15 +141,14 @@ fn too_few_trials(plot: &Plot, cells: &[&Cell]) -> Option<String> {
 
 /// A note that names the characters which the charts need and their font lacks.
 fn missing_letters(charts: &[ChartPlan]) -> Option<String> {
-    let font = ttf_parser::Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is sound");
-    let letters = charts.iter().flat_map(ChartPlan::words).flat_map(str::chars).unique();
-    let missing =
-        letters.filter(|&letter| !letter.is_control() && font.glyph_index(letter).is_none()).join(" ");
+    let lacking =
+        |chart: &ChartPlan| chart.font.lacking(chart.words().into_iter().flat_map(str::chars).unique());
+    let missing = charts.iter().flat_map(lacking).unique().join(" ");
     if missing.is_empty() {
         return None;
     }
     Some(format!(
-        "the charts' font lacks {}, so PNG and PDF show boxes there, and SVG relies on the viewer's fonts; a plot's `title` and `labels` can give other words",
+        "the charts' font lacks {}, so PNG and PDF show their Unicode numbers, and SVG relies on the viewer's fonts; name a font file that has them in the plot's `font`",
         shortened(&missing, 120)
     ))
 }

@@ -1,34 +1,43 @@
-//! Divides the cells of a chart among its curves.
+//! Divides the cells of a chart among its panels and its curves.
+
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::cell::{Cell, phrase, varying_keys};
 use crate::base::text::shortened;
-use crate::config::{Experiment, Key, Plot, PlotKind, SeriesKey};
+use crate::config::{Experiment, Key, Panels, Plot, PlotKind, SeriesKey};
 
-/// Each curve's label, and the indices of its cells. Cells share a curve if they agree in the plot's
-/// `series`, which by default are the parameters that vary and are not along x.
-pub fn curves(
-    experiment: &Experiment,
-    plot: &Plot,
-    category: Option<Key>,
-    cells: &[&Cell],
-) -> Vec<(String, Vec<usize>)> {
+/// More curves than this are divided among panels, if two things vary and the plot leaves it open.
+const MOST_CURVES_IN_ONE_PANEL: usize = 4;
+/// The most panels that are made unasked.
+const MOST_UNASKED_PANELS: usize = 6;
+
+/// Groups of cells, each with its label and the indices of its cells.
+pub struct Division {
+    pub panels: Vec<(String, BTreeSet<usize>)>,
+    /// A series has a curve in each panel that has cells of it.
+    pub series: Vec<(String, Vec<usize>)>,
+}
+
+/// Cells share a series if they agree in the plot's `series`, which by default are the parameters that
+/// vary, and are neither along x nor between the panels.
+pub fn divide(experiment: &Experiment, plot: &Plot, category: Option<Key>, cells: &[&Cell]) -> Division {
     let chart = ChartCells { experiment, plot, category, cells, shows_size: x_stands_for_size(plot) };
-    let keys = match &plot.series {
-        Some(keys) => keys.clone(),
-        None => chart.default_keys(),
+    let panel_key = Vec::from_iter(match plot.panels {
+        Panels::Automatic => chart.default_panel_key(),
+        Panels::One => None,
+        Panels::By(key) => Some(key),
+    });
+    let keys = match (&plot.series, plot.kind) {
+        (_, PlotKind::Heatmap) => Vec::new(),
+        (Some(keys), _) => keys.clone(),
+        (None, _) => chart.default_keys(&panel_key),
     };
-    let mut groups: IndexMap<Vec<String>, Vec<usize>> = IndexMap::new();
-    for cell in cells {
-        groups.entry(chart.values(cell, &keys)).or_default().push(cell.index);
-    }
-    let mut curves = Vec::new();
-    for (values, indices) in groups {
-        curves.push((label(&keys, &values), indices.into_iter().unique().collect()));
-    }
-    curves
+    let panels =
+        chart.groups(&panel_key).into_iter().map(|(label, cells)| (label, BTreeSet::from_iter(cells)));
+    Division { panels: panels.collect(), series: chart.groups(&keys) }
 }
 
 /// Whether the plot is a line chart whose x follows the network's size. It does if x uses n, or uses no
@@ -50,11 +59,36 @@ struct ChartCells<'a> {
 }
 
 impl ChartCells<'_> {
-    /// The sweep and the varying parameters, less those that would split no curve further.
-    fn default_keys(&self) -> Vec<SeriesKey> {
+    fn groups(&self, keys: &[SeriesKey]) -> Vec<(String, Vec<usize>)> {
+        let mut groups: IndexMap<Vec<String>, Vec<usize>> = IndexMap::new();
+        for cell in self.cells {
+            groups.entry(self.values(cell, keys)).or_default().push(cell.index);
+        }
+        groups
+            .into_iter()
+            .map(|(values, cells)| (label(keys, &values), cells.into_iter().unique().collect()))
+            .collect()
+    }
+
+    /// The key with the fewest values. A plot that has chosen its curves, named them or fixed its size
+    /// keeps its one panel.
+    fn default_panel_key(&self) -> Option<SeriesKey> {
+        let Plot { kind, series, legend_names, size, .. } = self.plot;
+        let is_settled = series.is_some() || legend_names.is_some() || size.width.or(size.height).is_some();
+        if is_settled || *kind == PlotKind::Heatmap {
+            return None;
+        }
+        let keys = self.default_keys(&[]);
+        let is_crowded = keys.len() > 1 && self.count_curves(&keys) > MOST_CURVES_IN_ONE_PANEL;
+        let key = keys.into_iter().min_by_key(|&key| self.count_curves(&[key]))?;
+        (is_crowded && self.count_curves(&[key]) <= MOST_UNASKED_PANELS).then_some(key)
+    }
+
+    /// The sweep and the varying parameters, less those that would split no curve of a panel further.
+    fn default_keys(&self, panel_key: &[SeriesKey]) -> Vec<SeriesKey> {
         let parameters = varying_keys(self.cells).into_iter().filter(|&key| !self.is_along_x(key));
         let candidates = [SeriesKey::Sweep].into_iter().chain(parameters.map(SeriesKey::Parameter));
-        let mut keys = Vec::new();
+        let mut keys = panel_key.to_vec();
         for candidate in candidates {
             let curves_without = self.count_curves(&keys);
             keys.push(candidate);
@@ -62,7 +96,7 @@ impl ChartCells<'_> {
                 keys.pop();
             }
         }
-        keys
+        keys.split_off(panel_key.len())
     }
 
     fn is_along_x(&self, key: Key) -> bool {

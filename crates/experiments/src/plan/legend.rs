@@ -1,19 +1,21 @@
 //! The names in a chart's legend: those that are made up, and those that the user wants instead.
 
 use indexmap::IndexMap;
+use indicatif::HumanCount;
 use itertools::Itertools;
+use ringleader_charts::math;
 
 use super::columns::FAILED;
 use crate::base::error::{Result, refuse};
 use crate::base::expression::{Expression, Quantity};
 use crate::base::text::{counted, shortened};
-use crate::config::{LegendNames, Plot, PlotKind};
+use crate::config::{GivenTheory, LegendNames, Plot, PlotKind};
 
 /// What `labels` calls the curves that the algorithms' formulas give.
 const FORMULAS: &str = "theory";
 
 pub struct LegendPlan {
-    /// For each series, and within it for each y.
+    /// For each series, and within it for each y. A lone curve has no name unless the user gives it one.
     pub curves: Vec<String>,
     /// The user's name for the formulas' curves, which otherwise go by the formulas' texts.
     pub formulas: Option<String>,
@@ -21,42 +23,87 @@ pub struct LegendPlan {
     pub theories: Vec<String>,
     /// If x has names, each of them in order, and what is written for it.
     pub categories: IndexMap<String, String>,
+    /// The heading of each panel.
+    pub panels: Vec<String>,
 }
 
-impl LegendPlan {
-    pub(super) fn new(plot: &Plot, series: &[(String, Vec<usize>)], categories: Vec<String>) -> Result<Self> {
-        let y_labels = if plot.kind == PlotKind::Line && plot.quantities.len() > 1 {
-            plot.quantities.iter().map(quantity_label).collect()
-        } else {
-            vec![String::new()]
-        };
-        let mut names = Vec::new();
-        for ((series_label, _), y_label) in series.iter().cartesian_product(&y_labels) {
-            let name = [series_label, y_label].iter().filter(|part| !part.is_empty()).join(": ");
-            names.push(if name.is_empty() { "measured".into() } else { name });
-        }
-        let curve_count = names.len();
-        for given in &plot.theory.given {
-            names.push(given.name.clone().unwrap_or_else(|| label_of(&given.expression)));
-        }
-        if plot.theory.uses_formulas {
-            names.push(FORMULAS.into());
-        }
-        let legend_count = names.len();
-        names.extend(categories.clone());
+/// A made-up name.
+struct Name {
+    /// As `labels` refers to it.
+    typed: String,
+    printed: String,
+}
 
-        let mut names = renamed(names, curve_count, plot.legend_names.as_ref())?;
-        let categories = categories.into_iter().zip(names.split_off(legend_count)).collect();
-        let formulas = names.pop_if(|_| plot.theory.uses_formulas).filter(|name| name != FORMULAS);
-        let theories = names.split_off(curve_count);
-        Ok(Self { curves: names, formulas, theories, categories })
+impl Name {
+    fn new(typed: &str, printed: &str) -> Self {
+        Self { typed: typed.to_owned(), printed: printed.to_owned() }
+    }
+
+    /// That of a series or a panel, such as "chang-roberts, n = 4096".
+    fn of_setting(label: &str) -> Self {
+        let grouped = |part: &str| {
+            let (key, value) = part.split_once(" = ")?;
+            Some(format!("{key} = {}", HumanCount(value.parse().ok()?)))
+        };
+        Self::new(
+            label,
+            &label.split(", ").map(|part| grouped(part).unwrap_or_else(|| part.to_owned())).join(", "),
+        )
+    }
+
+    fn of_curve(series: Self, y: Option<&Quantity>) -> Self {
+        let join = |series: String, y: Option<String>| {
+            [series].into_iter().chain(y).filter(|part| !part.is_empty()).join(": ")
+        };
+        let typed = join(series.typed, y.map(|y| with_quantile(y, typed(&y.expression))));
+        Self::new(
+            if typed.is_empty() { "measured" } else { &typed },
+            &join(series.printed, y.map(printed_quantity)),
+        )
     }
 }
 
-/// A list must name each of the first `curve_count`, and may go on to the theories and the names along x.
-fn renamed(made_up: Vec<String>, curve_count: usize, wanted: Option<&LegendNames>) -> Result<Vec<String>> {
-    let listed = || shortened(&made_up.iter().map(|name| format!("\"{name}\"")).join(", "), 2000);
-    let mut names = made_up.clone();
+impl LegendPlan {
+    pub(super) fn new(
+        plot: &Plot,
+        series: &[(String, Vec<usize>)],
+        categories: Vec<String>,
+        panels: &[&str],
+    ) -> Result<Self> {
+        let has_several_ys = plot.kind == PlotKind::Line && plot.quantities.len() > 1;
+        let ys = if has_several_ys { plot.quantities.iter().map(Some).collect() } else { vec![None] };
+        let curves = series.iter().cartesian_product(ys);
+        let mut names =
+            curves.map(|((label, _), y)| Name::of_curve(Name::of_setting(label), y)).collect_vec();
+        let curve_count = names.len();
+        for GivenTheory { name, expression } in &plot.theory.given {
+            names.push(match name {
+                Some(name) => Name::new(name, name),
+                None => Name::new(&typed(expression), &math(&expression.to_string())),
+            });
+        }
+        if plot.theory.uses_formulas {
+            names.push(Name::new(FORMULAS, FORMULAS));
+        }
+        names.extend(categories.iter().map(|name| Name::new(name, name)));
+        names.extend(panels.iter().filter(|label| !label.is_empty()).map(|label| Name::of_setting(label)));
+
+        let mut names = renamed(&names, curve_count, plot.legend_names.as_ref())?.into_iter();
+        let curves = names.by_ref().take(curve_count).collect();
+        let theories = names.by_ref().take(plot.theory.given.len()).collect();
+        let formulas =
+            plot.theory.uses_formulas.then(|| names.next()).flatten().filter(|name| name != FORMULAS);
+        let categories = categories.into_iter().zip(names.by_ref()).collect();
+        let heading =
+            |label: &&str| if label.is_empty() { String::new() } else { names.next().unwrap_or_default() };
+        Ok(Self { curves, formulas, theories, categories, panels: panels.iter().map(heading).collect() })
+    }
+}
+
+/// What is printed for each name. A list must name each of the first `curve_count`, and may go on.
+fn renamed(made_up: &[Name], curve_count: usize, wanted: Option<&LegendNames>) -> Result<Vec<String>> {
+    let listed = || shortened(&made_up.iter().map(|name| format!("\"{}\"", name.typed)).join(", "), 2000);
+    let mut names = made_up.iter().map(|name| name.printed.clone()).collect_vec();
     match wanted {
         None => {}
         Some(LegendNames::InOrder { place, names: wanted }) => {
@@ -68,10 +115,11 @@ fn renamed(made_up: Vec<String>, curve_count: usize, wanted: Option<&LegendNames
         }
         Some(LegendNames::Renamed(renamings)) => {
             for renaming in renamings {
-                if !made_up.contains(&renaming.made_up) {
+                let is_meant = |name: &Name| [&name.typed, &name.printed].contains(&&renaming.made_up);
+                if !made_up.iter().any(is_meant) {
                     refuse!("{}: the chart has no such name; it has {}", renaming.place, listed());
                 }
-                for index in made_up.iter().positions(|name| *name == renaming.made_up) {
+                for index in made_up.iter().positions(is_meant) {
                     names[index].clone_from(&renaming.wanted);
                 }
             }
@@ -81,7 +129,17 @@ fn renamed(made_up: Vec<String>, curve_count: usize, wanted: Option<&LegendNames
 }
 
 /// An expression as an axis or a legend shows it.
-pub fn label_of(expression: &Expression) -> String {
+pub fn printed(expression: &Expression) -> String {
+    match expression.as_name() {
+        Some("n") => "nodes, n".into(),
+        Some("k") => "initiators, k".into(),
+        Some(_) => typed(expression),
+        None => math(&expression.to_string()),
+    }
+}
+
+/// The same in signs that a user can type.
+fn typed(expression: &Expression) -> String {
     let is_time =
         |name: &str| name.starts_with("time") || name.ends_with("timeout") || name.ends_with("downtime");
     match expression.to_string().as_str() {
@@ -96,8 +154,11 @@ pub fn label_of(expression: &Expression) -> String {
 }
 
 /// A mean or a quantile, such as "99th percentile of time (ticks)".
-pub fn quantity_label(quantity: &Quantity) -> String {
-    let label = label_of(&quantity.expression);
+pub fn printed_quantity(quantity: &Quantity) -> String {
+    with_quantile(quantity, printed(&quantity.expression))
+}
+
+fn with_quantile(quantity: &Quantity, label: String) -> String {
     match quantity.quantile {
         Some(quantile) => format!("{} of {label}", quantile.words),
         None => label,

@@ -1,13 +1,13 @@
 //! Gives each cell of a heatmap its square.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::cell::{Cell, varying_keys};
 use crate::base::error::{Result, refuse};
-use crate::config::{Experiment, Plot, SeriesKey, typed};
+use crate::config::{Experiment, Panels, Plot, SeriesKey, typed};
 
 /// The most rows, and the most columns, that a heatmap may have.
 const MOST_VALUES: usize = 200;
@@ -18,12 +18,17 @@ pub struct Squares {
     pub keys: [SeriesKey; 2],
     /// Their values: numbers ascending, and then names in the order of the cells.
     pub values: [IndexSet<String>; 2],
-    /// By column and row, the index of the cell that stands there.
-    pub cells: BTreeMap<[usize; 2], usize>,
+    /// For each panel, by column and row, the index of the cell that stands there.
+    pub cells: Vec<BTreeMap<[usize; 2], usize>>,
 }
 
 /// Gives each cell of a heatmap a square, or refuses if several would share one.
-pub fn squares(experiment: &Experiment, plot: &Plot, cells: &[&Cell]) -> Result<Squares> {
+pub fn squares(
+    experiment: &Experiment,
+    plot: &Plot,
+    cells: &[&Cell],
+    panels: &[(String, BTreeSet<usize>)],
+) -> Result<Squares> {
     let keys = heatmap_axes(experiment, plot, cells)?;
     let values = keys.map(|key| axis_values(experiment, key, cells));
     for (key, values) in keys.iter().zip(&values) {
@@ -36,18 +41,21 @@ pub fn squares(experiment: &Experiment, plot: &Plot, cells: &[&Cell]) -> Result<
             );
         }
     }
-    let mut placed: BTreeMap<[usize; 2], &Cell> = BTreeMap::new();
-    for &cell in cells {
-        let place = |axis: usize| values[axis].get_index_of(axis_value(experiment, keys[axis], cell));
-        let square = [0, 1].map(|axis| place(axis).expect("the values are these cells'"));
-        let first = *placed.entry(square).or_insert(cell);
-        if first.index != cell.index {
-            let [x, y] = keys.map(SeriesKey::name);
-            let advice = how_to_part(first, cell);
-            refuse!("{}: several cells fall on one square of `{x}` by `{y}`, {advice}", plot.place);
+    let place_all = |(_, panel): &(String, BTreeSet<usize>)| {
+        let mut placed: BTreeMap<[usize; 2], &Cell> = BTreeMap::new();
+        for &cell in cells.iter().filter(|cell| panel.contains(&cell.index)) {
+            let place = |axis: usize| values[axis].get_index_of(axis_value(experiment, keys[axis], cell));
+            let square = [0, 1].map(|axis| place(axis).expect("the values are these cells'"));
+            let first = *placed.entry(square).or_insert(cell);
+            if first.index != cell.index {
+                let [x, y] = keys.map(SeriesKey::name);
+                let advice = how_to_part(first, cell);
+                refuse!("{}: several cells fall on one square of `{x}` by `{y}`, {advice}", plot.place);
+            }
         }
-    }
-    let cells = placed.into_iter().map(|(square, cell)| (square, cell.index)).collect();
+        Ok(placed.into_iter().map(|(square, cell)| (square, cell.index)).collect())
+    };
+    let cells = panels.iter().map(place_all).collect::<Result<_>>()?;
     Ok(Squares { keys, values, cells })
 }
 
@@ -59,7 +67,7 @@ fn how_to_part(first: &Cell, second: &Cell) -> String {
             let value = [first, second].map(|cell| cell.curve_value(key)).into_iter().find(has_value);
             let (name, value) = (key.name(), typed(value.unwrap_or_default()));
             format!(
-                "because `{name}` varies too; keep one value with `where`, as in where = {{ {name} = {value} }}"
+                "because `{name}` varies too; keep one value with `where`, as in where = {{ {name} = {value} }}, or write panels = \"{name}\""
             )
         }
         None => {
@@ -81,8 +89,10 @@ fn heatmap_axes(experiment: &Experiment, plot: &Plot, cells: &[&Cell]) -> Result
     // A parameter that only follows the others, as n follows a graph file, is the last choice.
     let mut keys = given.into_iter().flatten().collect_vec();
     let mut followers = Vec::new();
-    for key in
-        varying_keys(cells).into_iter().map(SeriesKey::Parameter).filter(|&key| !given.contains(&Some(key)))
+    for key in varying_keys(cells)
+        .into_iter()
+        .map(SeriesKey::Parameter)
+        .filter(|&key| !given.contains(&Some(key)) && plot.panels != Panels::By(key))
     {
         let squares_without = count_squares(&keys);
         keys.push(key);

@@ -25,12 +25,7 @@ pub fn columns(plan: &Plan, findings: &Findings) -> Vec<Vec<Column>> {
             *known = known.or(value);
         }
     }
-    let is_share = |name: &str| {
-        let mut statistics =
-            findings.cells.iter().filter_map(|result| result.statistics_of(plan, name)).peekable();
-        name == SHARE_FAILED || (statistics.peek().is_some() && statistics.all(|found| found.is_share))
-    };
-    by_name.iter().map(|(name, values)| estimate_columns(name, values, is_share(name))).collect()
+    by_name.iter().map(|(name, values)| estimate_columns(name, values, true)).collect()
 }
 
 /// A cell's mean of a measure, or else its `quantile`, as far as the summary has it.
@@ -75,10 +70,7 @@ fn plotted(plan: &Plan, findings: &Findings) -> Vec<Values> {
             all.push(values_of(plan, findings, y, drawn));
         }
         if has_x && reads_a_measure(&plot.x) {
-            let drawn = |result: &CellResult| {
-                let data = result.chart_data.get(&index)?;
-                Some(Estimate::new(data.x?, None).as_bound(data.x_bound))
-            };
+            let drawn = |result: &CellResult| result.chart_data.get(&index)?.x_estimate;
             all.push(values_of(plan, findings, &Quantity::mean(plot.x.clone()), drawn));
         }
     }

@@ -2,23 +2,33 @@
 
 use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
+use ringleader_charts::math;
 
 use super::markup;
-use super::sketch::{Curve, Sketch};
+use super::sketch::sketch;
 use super::table::Column;
 use crate::analysis::{Check, Verdict};
 use crate::base::number::{field, significant};
+use crate::plan::Plan;
 
 pub const HOW_LAWS_ARE_WEIGHED: &str = "<p><small>Each claimed law is fitted to the means, and so are many rivals. A law's misfit is how far the means lie from its best curve, beyond what noise explains. The odds compare two misfits: 100 to 1 means that one law makes these measurements 100 times likelier than the other does. A verdict speaks only of the sizes that were run.</small></p>\n";
+
+/// What tells a claim from the others, with the law first: "O(n²) messages (worst case, chang-roberts)".
+pub fn headline(plan: &Plan, check: &Check) -> String {
+    let sweeps = &plan.experiment.sweeps;
+    let sweep = (sweeps.len() > 1).then_some(&sweeps[check.sweep].name);
+    let place = sweep.into_iter().chain([&check.subject]).join(", ");
+    format!("{} {} ({place})", math(&check.statement), math(&check.measure))
+}
 
 /// A sketch and a table of the claimed measure. A claim that passed has neither.
 pub fn numbers(check: &Check) -> String {
     let Some(trend) = &check.trend else { return String::new() };
     let points = &trend.points;
     let means = points.iter().map(|point| point.mean).collect_vec();
-    let mut laws = vec![(&trend.law, "the claim", points.iter().map(|point| point.law).collect_vec())];
+    let mut laws = vec![(&trend.law, points.iter().map(|point| point.law).collect_vec())];
     let rival: Option<Vec<f64>> = points.iter().map(|point| point.rival).collect();
-    laws.extend(rival.map(|values| (&check.rival, "its rival", values)));
+    laws.extend(rival.map(|values| (&check.rival, values)));
 
     let mut columns = vec![column("n", points.iter().map(|point| field(Some(point.n))))];
     if points.iter().any(|point| point.k != point.n) {
@@ -29,29 +39,20 @@ pub fn numbers(check: &Check) -> String {
     }
     columns.push(column(&format!("mean {}", check.measure), means.iter().map(|&mean| field(Some(mean)))));
 
-    let mut curves = Vec::new();
-    for (place, (name, role, values)) in laws.iter().enumerate() {
+    for (name, values) in &laws {
         let ratios = means.iter().zip(values).map(|(mean, value)| mean / value).collect_vec();
         let divisor = if name.contains(' ') { format!("({name})") } else { name.to_string() };
         columns.push(column(&format!("÷ {divisor}"), ratios.iter().map(|&ratio| significant(ratio, 4))));
-
-        // A claim about the constant says that it is 1. Any other law may take the constant that suits it.
-        let is_unscaled = trend.is_about_constant && place == 0;
-        let constant = if is_unscaled { 1.0 } else { ratios[ratios.len() - 1] };
-        curves.push(Curve {
-            name: format!("{role}, {} × {divisor}", significant(constant, 3)),
-            values: values.iter().map(|value| constant * value).collect(),
-        });
     }
 
-    let sizes = points.iter().map(|point| point.size).collect();
-    let sketch = Sketch { variable: trend.variable, measure: &check.measure, sizes, means, curves };
+    let image =
+        sketch(check, trend).map(|figure| markup::image("The means against the laws", &figure.draw()));
     let level = if trend.is_about_constant { "tends to 1" } else { "levels off" };
     let extent =
         if trend.is_partial { " These are the cells that differ in that variable alone." } else { "" };
     format!(
         "\n<div class=\"claim\">{}<div>{}<p><small>Divided by the right law, the mean {level} as {} grows.{extent}</small></p></div></div>\n",
-        sketch.html(),
+        image.unwrap_or_default(),
         markup::table(&columns),
         trend.variable,
     )

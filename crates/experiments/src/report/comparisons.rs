@@ -13,8 +13,6 @@ use crate::plan::Plan;
 
 /// The most series on the terminal.
 const MOST_LINES: usize = 2;
-/// The most series that the page shows at once. It folds the next ones away.
-const MOST_VISIBLE: usize = 6;
 /// The most series on the page.
 const MOST_SERIES: usize = 60;
 /// The most algorithms in a ranking, and the most rows in its table.
@@ -68,19 +66,13 @@ pub fn lines(plan: &Plan, findings: &Findings) -> String {
 
 /// The page's section, or nothing if there are no comparisons.
 pub fn section(plan: &Plan, findings: &Findings) -> String {
-    let mut all_series = analysis::standings(plan, findings).map(|standings| series_html(plan, &standings));
+    let all_series = analysis::standings(plan, findings).map(|standings| series_html(plan, &standings));
     let count = all_series.len();
     if count == 0 {
         return String::new();
     }
     let mut html = "<h2>Comparisons</h2>\n".to_owned();
-    html.extend(all_series.by_ref().take(MOST_VISIBLE));
-    if count > MOST_VISIBLE {
-        let folded = count.min(MOST_SERIES) - MOST_VISIBLE;
-        html += &format!("<details><summary>{}</summary>\n", counted(folded as u64, "more setting"));
-        html.extend(all_series.take(folded));
-        html += "</details>\n";
-    }
+    html.extend(all_series.take(MOST_SERIES));
     if count > MOST_SERIES {
         html += &format!("<p>… and {} more in {COMPARISONS}.</p>\n", count - MOST_SERIES);
     }

@@ -2,13 +2,14 @@
 
 use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
+use ringleader_charts::Picture;
 
 use super::html::command_to_repeat;
 use super::{markup, story};
 use crate::analysis::{FailedTrial, Findings};
 use crate::base::text::file_word;
-use crate::chart::Diagram;
 use crate::config::Key;
+use crate::diagram::Diagram;
 use crate::plan::{Cell, Plan};
 
 pub struct Counterexample<'a> {
@@ -16,8 +17,8 @@ pub struct Counterexample<'a> {
     failure: &'a FailedTrial,
     /// The stem of its diagram's files.
     pub name: String,
-    /// Its diagram as SVG, unless it is too large to draw.
-    pub diagram: Option<String>,
+    /// Its diagram, unless it is too large to draw.
+    pub diagram: Option<Picture>,
 }
 
 fn file_stem(cell: &Cell) -> String {
@@ -50,8 +51,8 @@ pub(super) fn section(counterexamples: &[Counterexample<'_>], program: &str) -> 
     for Counterexample { cell, failure, name, diagram } in counterexamples {
         let subject = cell.describe([Key::Algorithm, Key::Topology, Key::N, Key::Order]);
         html += &format!("<h3>{}</h3>\n", escape(&subject));
-        if let Some(svg) = diagram {
-            html += &markup::figure(name, &format!("A failing run of {subject}"), svg);
+        if let Some(picture) = diagram {
+            html += &markup::figure(name, &format!("A failing run of {subject}"), picture, "");
         }
         let told = failure.found.iter().flat_map(|found| story(cell, failure.seed, found)).join("\n");
         let command = command_to_repeat(cell, failure, program);

@@ -2,26 +2,29 @@
 
 use html_escape::encode_quoted_attribute as escape;
 use itertools::Itertools;
+use ringleader_charts::{Picture, math};
 
 use super::counterexamples::{self, Counterexample};
-use super::markup::{self, badge};
-use super::{comparisons, summary, verdicts};
+use super::{answer, comparisons, markup, summary, verdicts};
 use crate::analysis::{CHECKS, COMPARISONS, FailedTrial, Findings, SUMMARY};
-use crate::base::text::counted;
-use crate::plan::{Cell, ChartPlan, Plan};
+use crate::plan::{Cell, Plan};
 use crate::player::study;
 use crate::store::{SOURCE, table_names};
 
-/// `charts` are the plan's, as SVG. `program` is the name of the binary.
+/// `charts` are the plan's. `program` is the name of the binary.
 pub fn page(
     plan: &Plan,
     findings: &Findings,
-    charts: &[String],
+    charts: &[Picture],
     counterexamples: &[Counterexample<'_>],
     program: &str,
 ) -> String {
     let experiment = &plan.experiment;
-    let image = |(chart, svg): (&ChartPlan, &String)| markup::figure(&chart.name, &chart.title, svg);
+    let figure = |(index, picture): (usize, &Picture)| {
+        let chart = &plan.charts[index];
+        markup::figure(&chart.name, &chart.title, picture, &formulas(findings, index))
+    };
+    let mut figures = charts.iter().enumerate().map(figure);
     let commands = format!("{program} run {SOURCE} --seed {}\n{program} verify .", experiment.seed);
     format!(
         r#"<!doctype html>
@@ -36,16 +39,15 @@ pub fn page(
 {style}</style>
 </head>
 <body>
-<h1>{title}</h1>
-<p>{question}</p>
-<p><small>Beside this page: {files}</small></p>
-<h2>Verdict</h2>
-<p>{badge} {tally}, over {trials} in {cells}.</p>
-{verdicts}{caveats}{counterexamples}{comparisons}<h2>Charts</h2>
-{images}{summary}<h2>The experiment file</h2>
+<h1 dir="auto">{title}</h1>
+<p dir="auto">{question}</p>
+{answer}{main_chart}<h2>What was checked</h2>
+<p><small>In formulas, log and ln are both the natural logarithm, and H(n) is 1 + 1/2 + … + 1/n.</small></p>
+{verdicts}{caveats}{more_charts}{counterexamples}{comparisons}{summary}<h2>The experiment file</h2>
 <pre>{source}</pre>
 <h2>To reproduce it</h2>
-<p>Give these commands in this folder, which has all that they need. The first runs the file above afresh. The second simulates every stored row again, and compares it.</p>
+<p>The study's folder has each chart as PDF, SVG and PNG, and these files, which a page that is sent alone lacks: {files}.</p>
+<p>Give these commands in that folder. The first runs the file above afresh. The second simulates every stored row again, and compares it.</p>
 <pre>{commands}</pre>
 </body>
 </html>
@@ -53,20 +55,38 @@ pub fn page(
         title = escape(&experiment.title),
         style = include_str!("style.css"),
         question = escape(&experiment.question),
-        badge = badge(findings.verdict()),
-        tally = findings.tally(),
-        trials = counted(plan.trials(), "trial"),
-        cells = counted(plan.cells.len() as u64, "cell"),
+        answer = answer::section(plan, findings),
+        main_chart = figures.next().unwrap_or_default(),
         files = file_links(plan),
         verdicts = checks(plan, findings, program),
         caveats = plan.caveats.iter().map(|caveat| format!("<p>Note: {}.</p>\n", escape(caveat))).join(""),
         counterexamples = counterexamples::section(counterexamples, program),
         comparisons = comparisons::section(plan, findings),
-        images = plan.charts.iter().zip(charts).map(image).join(""),
+        more_charts = if charts.len() > 1 {
+            format!("<h2>More charts</h2>\n{}", figures.join(""))
+        } else {
+            String::new()
+        },
         summary = summary::section(plan, findings),
         source = escape(&experiment.source),
         commands = escape(&commands),
     )
+}
+
+/// The formulas behind a chart's lines of theory, with the conditions that the chart leaves out.
+fn formulas(findings: &Findings, chart: usize) -> String {
+    let data = findings.cells.iter().filter_map(|cell| cell.chart_data.get(&chart));
+    let texts = data.flat_map(|data| {
+        let is_drawn =
+            |index: usize| data.ys.get(index).map_or(!data.distribution.is_empty(), |y| y.theory.is_some());
+        data.formulas.iter().enumerate().filter(move |&(index, _)| is_drawn(index)).map(|(_, text)| text)
+    });
+    let set = |text: &String| match text.split_once(", ") {
+        Some((formula, conditions)) => format!("{}, {conditions}", math(formula)),
+        None => math(text),
+    };
+    let listed = texts.unique().map(set).join(" | ");
+    if listed.is_empty() { listed } else { format!("Theory: {listed}.") }
 }
 
 /// Failures come first, then the claims, and then all that passed.

@@ -2,15 +2,15 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_quoted_attribute as escape;
-use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use ringleader_charts::Picture;
 
 use super::table::Column;
 use crate::analysis::Verdict;
 
 pub const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
-/// The endings of the files in which each picture lies beside the page.
-const PICTURE_ENDINGS: [&str; 3] = ["pdf", "svg", "png"];
+/// At this scale a picture's letters are as large as the page's.
+const PIXELS_IN_A_UNIT: f64 = 1.2;
 
 pub fn badge(verdict: Verdict) -> String {
     format!("<b class=\"{verdict}\">{verdict}</b>")
@@ -21,14 +21,24 @@ pub fn file_link(file: &str) -> String {
     format!("<a href=\"{}\">{}</a>", utf8_percent_encode(file, ESCAPED_IN_LINKS), escape(file))
 }
 
-/// A picture that the page itself holds, with links to its files. `name` is their stem.
-pub fn figure(name: &str, description: &str, svg: &str) -> String {
+/// A picture that the page itself holds.
+pub fn image(description: &str, picture: &Picture) -> String {
+    let width = (picture.width() * PIXELS_IN_A_UNIT).round();
+    let data = BASE64_STANDARD.encode(picture.svg());
     format!(
-        "<figure><a href=\"{stem}.svg\" title=\"Open at full size\"><img alt=\"{description}\" src=\"data:image/svg+xml;base64,{data}\"></a>\n<figcaption>{links}</figcaption></figure>\n",
-        stem = utf8_percent_encode(name, ESCAPED_IN_LINKS),
-        description = escape(description),
-        data = BASE64_STANDARD.encode(svg),
-        links = PICTURE_ENDINGS.iter().map(|ending| file_link(&format!("{name}.{ending}"))).join(" · "),
+        "<img alt=\"{}\" width=\"{width}\" src=\"data:image/svg+xml;base64,{data}\">",
+        escape(description)
+    )
+}
+
+/// The same with a `caption`, and with a PDF that can be saved from the page alone, as `name`.
+pub fn figure(name: &str, description: &str, picture: &Picture, caption: &str) -> String {
+    format!(
+        "<figure>{image}\n<figcaption>{caption} <a download=\"{name}.pdf\" href=\"data:application/pdf;base64,{pdf}\">Save {name}.pdf</a></figcaption></figure>\n",
+        image = image(description, picture),
+        caption = escape(caption),
+        name = escape(name),
+        pdf = BASE64_STANDARD.encode(picture.pdf()),
     )
 }
 

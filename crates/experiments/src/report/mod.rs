@@ -1,5 +1,6 @@
 //! Findings for people: on the terminal, on one page, in a paper's table, and in an index.
 
+mod answer;
 mod asked;
 mod causes;
 mod claims;

@@ -71,7 +71,10 @@ fn column_groups(plan: &Plan, findings: &Findings) -> Vec<Vec<Column>> {
     let mut groups = Vec::new();
     for asked in asked::columns(plan, findings).into_iter().filter(|group| group[0].has_values()) {
         match usual.iter().position(|group| group[0].name == asked[0].name) {
-            Some(place) => groups.push(usual.remove(place)),
+            Some(place) if usual[place].iter().any(Column::is_uncertainty) => {
+                groups.push(usual.remove(place))
+            }
+            Some(place) => groups.push([asked, usual.remove(place).split_off(1)].concat()),
             None => groups.push(asked),
         }
     }

@@ -52,23 +52,30 @@ impl Column {
         self.name.replace(' ', "_") == SPLIT_TIME
     }
 
+    /// Whether it tells how sure the measure before it is.
+    pub fn is_uncertainty(&self) -> bool {
+        [MARGIN, INTERVAL].contains(&self.name.as_str())
+    }
+
     /// Whether it is the margin, the interval or the theory of the measure before it.
     pub fn qualifies_previous(&self) -> bool {
         [MARGIN, INTERVAL, THEORY].contains(&self.name.as_str())
     }
 }
 
-/// A column for the `estimates` of a quantity, one for each cell. A proportion gets another for its interval.
-pub fn estimate_columns(name: &str, estimates: &[Option<Estimate>], is_share: bool) -> Vec<Column> {
+/// A column for the `estimates` of a quantity, one for each cell. With `shows_interval`, another has their intervals.
+pub fn estimate_columns(name: &str, estimates: &[Option<Estimate>], shows_interval: bool) -> Vec<Column> {
     let column = |name, text_of: fn(Estimate) -> Option<String>| {
         Column::new(name, true, estimates.iter().map(|&found| found.and_then(text_of).unwrap_or_default()))
     };
     let interval = |estimate: Estimate| {
-        let (low, high) = estimate.closed_interval()?;
-        Some(format!("{} to {}", significant(low, 3), significant(high, 3)))
+        let (low, high) = estimate.closed_interval().filter(|(low, high)| low < high)?;
+        // Enough digits to show the interval's width.
+        let digits = (libm::log10(low.abs().max(high.abs()) / (high - low)) as usize + 2).clamp(3, 12);
+        Some(format!("{} to {}", significant(low, digits), significant(high, digits)))
     };
     let mut columns = vec![column(name, |estimate| Some(estimate.marked()))];
-    columns.extend(Some(column(INTERVAL, interval)).filter(|column| is_share && column.has_values()));
+    columns.extend(Some(column(INTERVAL, interval)).filter(|column| shows_interval && column.has_values()));
     columns
 }
 

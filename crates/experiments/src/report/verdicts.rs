@@ -175,7 +175,7 @@ fn list_from(file: &str, items: impl ExactSizeIterator<Item = String>) -> String
 fn item(plan: &Plan, check: &Check, explanation: &str) -> String {
     // A claim's sentence does not say of which series it speaks.
     let series = if check.kind == CheckKind::Claim {
-        format!("<b>{}:</b> ", escape(&check.subject))
+        format!("<b>{}.</b> ", escape(&claims::headline(plan, check)))
     } else {
         String::new()
     };

@@ -108,23 +108,81 @@ fn assert_shows(texts: &[String], wanted: &[&str]) {
     assert!(wanted.iter().all(|text| texts.iter().any(|found| found == text)), "{wanted:?} in {texts:?}");
 }
 
+/// The words may be spread over several lines.
+#[track_caller]
+fn assert_says(texts: &[String], words: &str) {
+    assert!(texts.join(" ").contains(words), "{words} in {texts:?}");
+}
+
+#[test]
+fn what_is_left_out_is_said_on_the_chart() {
+    let sweep = "algorithm = 'floodmax'\nn = [8, 16]\nloss = [0.05, 0.9]\nbeyond_assumptions = true\nrepetitions = 20";
+    for plot in
+        ["y = 'time'", "kind = 'cdf'\nx = 'time'\nseries = 'loss'", "kind = 'histogram'\nseries = 'loss'"]
+    {
+        let texts = chart_of(sweep, plot);
+        assert_says(&texts, "Left out (every election failed): all of loss = 0.9.");
+        assert_says(&texts, "Failed elections are left out: up to");
+    }
+    assert_says(&chart_of(sweep, "y = 'time'\nx = 'loss'"), "failed): 1 point of n = 8; 1 point of n = 16.");
+    assert_says(&chart_of(sweep, "kind = 'heatmap'\nz = 'time'"), "every election failed");
+    assert!(!chart_of(sweep, "y = 'failed'").join(" ").to_lowercase().contains("left out"));
+    assert_says(&chart_of(sweep, "y = 'failed'\nx_range = [4, 10]"), "2 points lie beyond the axes.");
+}
+
+#[test]
+fn each_value_of_a_key_gets_a_panel() {
+    let sweep =
+        "algorithm = ['chang-roberts', 'chang-roberts-relay']\nn = [8, 16]\nk = [1, 2, 4]\nrepetitions = 2";
+    let asked = chart_of(sweep, "panels = 'algorithm'");
+    assert_shows(&asked, &["chang-roberts", "chang-roberts-relay", "k = 1", "k = 4"]);
+    assert_eq!(chart_of(sweep, ""), asked, "two things vary, so one of them gets panels");
+    assert_shows(&chart_of(sweep, "panels = 'none'"), &["chang-roberts, k = 1"]);
+    assert_shows(&chart_of(sweep, "panels = 'k'\nlabels = { 'k = 1' = 'alone' }"), &["alone", "k = 2"]);
+    assert_shows(&chart_of(sweep, "kind = 'cdf'\npanels = 'n'\nseries = 'k'"), &["n = 8", "n = 16", "k = 2"]);
+    assert_says(
+        &chart_of(sweep, "kind = 'heatmap'\npanels = 'algorithm'"),
+        "chang-roberts-relay: election messages",
+    );
+}
+
+#[test]
+fn a_plots_font_is_kept_with_the_result() {
+    let plot = |font: &str| format!("[sweep]\nalgorithm = 'le-lann'\nn = [4, 8]\n[plot]\nname = 'p'\n{font}");
+    let plain = Desk::with(&plot(""));
+    plain.ok("run e.toml");
+    let desk = Desk::new();
+    let path = desk.path("mono.ttf");
+    std::fs::write(&path, dejavu::sans_mono::regular()).unwrap();
+    std::fs::write(desk.path("e.toml"), plot(&format!("font = '{}'", path.display()))).unwrap();
+    desk.script(0, "ringleader run e.toml; ringleader run e.toml --out shards --shard 1/1; rm mono.ttf");
+    let svg = desk.read("results/e/p.svg");
+    assert_ne!(svg, plain.read("results/e/p.svg"));
+    desk.script(0, "ringleader plot results; ringleader merge shards/e; ringleader run results/e/experiment.toml --out again");
+    assert_eq!(desk.read("results/e/p.svg"), svg);
+    assert!(desk.path("again/experiment/fonts/mono.ttf").exists());
+    assert_eq!(desk.read("shards/e/p.svg"), svg);
+    desk.script(1, "grep -r \"$PWD\" results");
+    desk.says(2, "run e.toml", &["font", "mono.ttf"]);
+}
+
 #[test]
 fn a_quantile_has_an_interval_and_no_theory() {
     let sweep = "algorithm = 'chang-roberts'\nn = [4, 8]\nrepetitions = 368";
     let texts = chart_of(sweep, "y = 'q99(election_messages)'");
-    assert_shows(&texts, &["99th percentile of election messages", "95% interval"]);
-    assert!(!texts.iter().any(|text| text == "theory" || text.contains("too few")));
+    assert_shows(&texts, &["99th percentile of election messages", "bars: 95% intervals"]);
+    assert!(!texts.iter().any(|text| text.contains("theory") || text.contains("too few")));
 }
 
 #[test]
 fn a_chart_says_when_the_trials_are_too_few() {
     let sweep = "algorithm = 'chang-roberts'\nn = [4, 8]\nrepetitions = 367";
-    let note = "2 points left out for too few trials: the 99th percentile needs 368 in a cell.";
-    assert_shows(
-        &chart_of(sweep, "y = 'q99(time)'"),
-        &[note, "The trials are too few to support any point."],
+    let note = "Left out (too few trials: the 99th percentile needs 368 in a cell): 2 points.";
+    assert_shows(&chart_of(sweep, "y = 'q99(time)'"), &[note, "There is nothing to draw."]);
+    assert_says(
+        &chart_of(sweep, "y = ['median(time)', 'q99(time)']"),
+        "368 in a cell): all of 99th percentile of time (ticks).",
     );
-    assert_shows(&chart_of(sweep, "y = ['median(time)', 'q99(time)']"), &[note, "median of time (ticks)"]);
 }
 
 #[test]
@@ -133,7 +191,7 @@ fn a_cdf_draws_its_tail_when_asked_in_either_way() {
     let plain = chart_of(sweep, "kind = 'cdf'\nx = 'messages / n'");
     assert_shows(&plain, &["share of trials at or below this value", "messages / n", "n = 4", "n = 8"]);
     let tail = chart_of(sweep, "kind = 'cdf'\nx = 'messages'\ntail = true");
-    assert_shows(&tail, &["share of trials above this value, log scale"]);
+    assert_says(&tail, "share of trials above this value (log\u{a0}scale)");
     assert_eq!(tail, chart_of(sweep, "kind = 'cdf'\ny = 'messages'\ny_scale = 'log'"));
 }
 
@@ -145,10 +203,11 @@ fn a_heatmap_prints_the_known_extremes_in_the_order_of_its_numbers() {
         "algorithm = 'chang-roberts'\nn = [6, 4]\ndelay = ['constant(1)', 'constant(2)']\nmode = 'enumerate'";
     let z = "['min(election_messages)', 'max(election_messages)', 'election_messages', 'q999(-election_messages)']";
     let texts = chart_of(sweep, &format!("kind = 'heatmap'\nz = {z}"));
-    assert_shows(&texts, &["maximum of election messages", "n (nodes)", "delay", "constant(2)"]);
+    assert_shows(&texts, &["nodes, n", "delay", "constant(2)"]);
+    assert_says(&texts, "maximum of election messages");
     for [small, large] in [["7", "11"], ["10", "21"], ["8.33", "14.7"], ["−7", "−11"]] {
-        let squares_then_columns = [small, large, small, large, "4", "6"];
-        assert!(texts.windows(6).any(|run| run == squares_then_columns), "{small} in {texts:?}");
+        let squares = [small, large, small, large];
+        assert!(texts.windows(4).any(|run| run == squares), "{small} in {texts:?}");
     }
 }
 
@@ -163,7 +222,7 @@ fn a_heatmap_explains_its_gaps() {
 #[test]
 fn the_legend_names_every_theory_and_takes_the_users_names() {
     let sweep = "algorithm = ['chang-roberts', 'le-lann']\nn = [4, 8]\nrepetitions = 2";
-    assert_shows(&chart_of(sweep, ""), &["theory: n*k, starting together"]);
+    assert_shows(&chart_of(sweep, ""), &["le-lann", "n·k", "chang-roberts", "n·H(n)"]);
     let plot =
         "theory = { square = 'n^2', linear = 'n' }\nlabels = { le-lann = 'Le Lann' }\ny_range = [0, 50]";
     assert_shows(&chart_of(sweep, plot), &["square", "linear", "Le Lann", "chang-roberts", "50"]);
@@ -223,6 +282,10 @@ fn a_plot_that_makes_no_sense_is_refused_with_what_would_be_right() {
         ("x = 'algorithm'\nx_range = [0, 1]", "`where`"),
         ("labels = { lelann = 'L' }", "\"le-lann, k = 1\""),
         ("labels = ['one']", "4 curves"),
+        ("panels = 'n'", "along an axis"),
+        ("panels = ['k', 'algorithm']", "one parameter"),
+        ("panels = 'algoritm'", "`algorithm`"),
+        ("font = 'e.toml'", "not a TrueType"),
         ("z = 'time'", "kind = \"heatmap\""),
         ("kind = 'histogram'\ntail = true", "kind = \"cdf\""),
         ("kind = 'cdf'\nx = 'algorithm'", "is a measure"),

@@ -1,5 +1,7 @@
 //! What `report.html` and the terminal tell a reader, above all one whose study failed.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use crate::Desk;
 
 /// Le Lann sends n² election messages, and n more to announce the leader.
@@ -49,7 +51,7 @@ fn a_failed_claim_shows_its_measure_against_the_law_and_the_rival() {
     assert_eq!(table[0], ["n", "mean messages", "÷ n", "÷ n^2"]);
     assert_eq!(table[1], ["4", "20", "5", "1.25"]);
     for part in
-        ["<polyline class=\"rival\"", "What to do:", "try n^2 in its place", "misfit is", "-messages.svg"]
+        ["The means against the laws", "What to do:", "try n^2 in its place", "misfit is", "-messages.pdf"]
     {
         assert!(page.contains(part), "{part}");
     }
@@ -71,16 +73,70 @@ fn the_summary_begins_with_what_is_claimed_and_plotted() {
 }
 
 #[test]
-fn the_page_links_every_table_and_chart_beside_it() {
+fn the_page_holds_its_charts_and_links_every_table() {
     let desk = Desk::with("[sweep]\nalgorithm = ['le-lann', 'peterson']\nn = 4\ncrash = 'leader(1)'\n[plot]");
     desk.ok("run e.toml");
     let page = desk.read("results/e/report.html");
-    let files = desk.script(0, "ls results/e | grep -E '[.](csv|png|svg|pdf)$'");
+    let files = desk.script(0, "ls results/e | grep -E '[.]csv$'");
     assert!(files.contains("failovers.csv") && files.contains("comparisons.csv"));
     for file in files.lines() {
         assert!(page.contains(&format!("<a href=\"{file}\">{file}</a>")), "{file}");
     }
-    assert!(page.contains(".svg\" title=\"Open at full size\"><img"));
+    let pdf =
+        BASE64_STANDARD.encode(std::fs::read(desk.path("results/e/election-messages-by-n.pdf")).unwrap());
+    assert!(page.contains(&format!("href=\"data:application/pdf;base64,{pdf}\"")));
+    assert!(!page.contains(".svg\"") && !page.contains(".png\""));
+}
+
+/// The page up to its first heading, which is what its first screen holds.
+fn opening(page: &str) -> &str {
+    page.split_once("<h1").unwrap().1.split_once("<h2").unwrap().0
+}
+
+#[test]
+fn the_page_opens_with_the_question_the_answer_and_the_main_chart() {
+    let study = |claim: &str| {
+        format!(
+            "question = 'How many?'\nanswer = 'Few.'\n{LE_LANN}n = [4, 8, 16, 32, 64]\nclaims = {{ messages = {claim} }}"
+        )
+    };
+    let page = page_of(0, &study("['n^2', 'O(n^2 * log(n))']"));
+    let places = ["How many?", "class=\"answer\" dir=\"auto\">Few.", "All 2 claims hold", "<img"]
+        .map(|part| opening(&page).find(part).expect(part));
+    assert!(places.is_sorted());
+    assert!(
+        page.contains("<b>n² messages (")
+            && page.contains("<b>O(n² ln n) messages (")
+            && page.contains("natural logarithm")
+    );
+
+    let refuted = page_of(1, &study("'O(n)'"));
+    assert!(opening(&refuted).contains("class=\"answer\">The claim fails: O(n) messages"));
+    assert!(opening(&refuted).contains("does not establish the author's answer"));
+    let unasked = page_of(0, &format!("{LE_LANN}n = [4, 8]"));
+    assert!(opening(&unasked).contains("election messages runs from 16 (n = 4) to 64 (n = 8)."));
+}
+
+#[test]
+fn the_sketch_of_a_failed_bound_starts_it_at_the_first_mean() {
+    // Le Lann sends n² + n messages, which is 5n at n = 4.
+    let page = page_of(1, &format!("{LE_LANN}n = [4, 8, 16, 32, 64]\nclaims = {{ messages = 'O(n)' }}"));
+    let (_, image) = page.split_once("The means against the laws").unwrap();
+    let data = image.split_once("base64,").unwrap().1.split_once('"').unwrap().0;
+    assert!(String::from_utf8(BASE64_STANDARD.decode(data).unwrap()).unwrap().contains("\nclaim: 5n\n"));
+}
+
+#[test]
+fn what_is_plotted_has_an_interval_in_the_summary() {
+    let sweep = "[sweep]\nalgorithm = 'chang-roberts'\nn = 16\ndelay = 'uniform(1,9)'\n[plot]\n";
+    for (plot, name) in [
+        ("y = 'time'", "time"),
+        ("y = '1 - failed'", "1 - failed"),
+        ("kind = 'histogram'\nx = 'time / 10'", "time / 10"),
+    ] {
+        let page = page_of(0, &format!("{sweep}{plot}"));
+        assert_eq!(summary_rows(&page)[0][1..3], [name, "95% interval"]);
+    }
 }
 
 #[test]

@@ -1,15 +1,24 @@
-//! Chooses what a space-time diagram shows.
+//! Space-time diagrams of one trial.
+//!
+//! This file chooses the steps. `sheet` lays them out on a canvas of `ringleader_charts`, with their `signs`,
+//! `spans` and `tags`.
+
+mod sheet;
+mod signs;
+mod spans;
+mod tags;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
 use ringleader_algorithms::internal::{Arrangement, Outcome, TrialResult};
+use ringleader_charts::{Picture, PictureSize};
 use ringleader_sim_core::{NodeId, Tick, Topology, Traffic, Uid};
 
-use super::sheet::{self, Scene};
-use super::spans::Spans;
+use self::sheet::Scene;
+use self::spans::Spans;
 use crate::base::error::{Result, refuse};
 use crate::base::text::counted;
-use crate::config::{Key, PictureSize};
+use crate::config::Key;
 use crate::plan::Cell;
 use crate::trial::{Step, StepKind, trace};
 
@@ -117,7 +126,7 @@ impl Diagram {
         is_in_time && (is_shown(step.node) || step.kind.is_everywhere() || sends_to_shown)
     }
 
-    pub fn svg(mut self, trial: &TrialResult, uids: &[Uid]) -> Result<String> {
+    pub fn picture(mut self, trial: &TrialResult, uids: &[Uid]) -> Result<Picture> {
         let mut title = format!("{}: {} election messages", self.subject, trial.election_messages);
         if let Some(leadership) = &trial.leadership {
             let downtime = counted(leadership.downtime().unwrap_or(0), "tick");
@@ -156,8 +165,8 @@ impl Diagram {
         Ok(sheet::draw(&self.scene, self.style.title.as_ref().unwrap_or(&title), uids, &self.style))
     }
 
-    /// The whole of one trial, as SVG.
-    pub fn of_trial(cell: &Cell, seed: u64, found: Option<&Arrangement>) -> Result<String> {
+    /// The whole of one trial.
+    pub fn of_trial(cell: &Cell, seed: u64, found: Option<&Arrangement>) -> Result<Picture> {
         let mut diagram = Self::new(cell, &Window::default())?;
         let mut listen = |step: &Step| {
             diagram.add(step);
@@ -165,6 +174,6 @@ impl Diagram {
         };
         let (trial, _, uids) =
             trace::run_showing(trace::Heartbeats::LeftOut, cell, seed, found, Some(&mut listen));
-        diagram.svg(&trial, &uids)
+        diagram.picture(&trial, &uids)
     }
 }

@@ -1,9 +1,8 @@
 //! The arrows and marks of a space-time diagram.
 
+use ringleader_charts::{Canvas, Colour, PAPER, Point, Shape};
 use ringleader_sim_core::Traffic;
 
-use super::canvas::{Canvas, Point};
-use super::palette::{Colour, PAPER, Shape};
 use crate::trial::StepKind;
 
 /// A message's arrow: thin for a control message, and dashed for an announcement.

@@ -3,14 +3,13 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use ringleader_charts::{
+    Anchor, Area, Axes, Axis, Canvas, Colour, FAINT, Font, INK, Legend, LegendEntry, MUTED, PAPER, Page,
+    Picture, Point, TEXT_SIZE, Title, colour,
+};
 use ringleader_sim_core::{NodeId, Tick, Traffic, Uid};
 
-use super::axis::Axis;
-use super::canvas::{Anchor, Canvas, Point, picture, width, wrapped};
-use super::diagram::DiagramStyle;
-use super::legend::{Legend, LegendEntry};
-use super::page::{Page, TEXT_SIZE, Title};
-use super::palette::{Colour, FAINT, GRID, INK, MUTED, PAPER, colour};
+use super::DiagramStyle;
 use super::signs::{draw_arrow, draw_sign};
 use super::spans::{Spans, State};
 use super::tags::Tag;
@@ -46,17 +45,18 @@ pub struct Scene {
     pub end: Tick,
 }
 
-pub fn draw(scene: &Scene, title: &str, uids: &[Uid], style: &DiagramStyle) -> String {
-    let page = Page::new(style.size, WIDTH);
-    let mut sheet = Sheet::new(scene, title, uids, page);
+pub fn draw(scene: &Scene, title: &str, uids: &[Uid], style: &DiagramStyle) -> Picture {
+    let page = Page::new(style.size, WIDTH, Font::default());
+    let mut sheet = Sheet::new(scene, title, uids, page.clone());
     // A narrow page cannot spare the room under the nodes' names.
     let legend_left = if page.width < 0.75 * WIDTH { page.edge } else { sheet.left };
-    let legend = if style.hides_legend { Legend::default() } else { sheet.legend(sheet.right - legend_left) };
+    let legend =
+        if style.hides_legend { Legend::new(&page.font) } else { sheet.legend(sheet.right - legend_left) };
     let below = AXIS_HEIGHT + legend.height + page.edge;
     if let Some(height) = page.height {
         sheet.fit_above(height - below);
     }
-    picture(&page, sheet.bottom + below, |canvas| {
+    Canvas::picture(&page, sheet.bottom + below, |canvas| {
         sheet.draw_background(canvas);
         sheet.draw_spans(canvas);
         // Control messages are drawn first, so that the others lie on top of them.
@@ -119,9 +119,10 @@ impl<'a> Sheet<'a> {
         let last_tick =
             scene.steps.iter().map(end_of).fold(scene.end, Tick::max).clamp(first_tick, *scene.ticks.end());
 
-        let widest_label = lines.iter().map(|line| width(&line.label, TEXT_SIZE)).fold(0.0, f64::max);
+        let widest_label = page.font.widest(lines.iter().map(|line| &line.label), TEXT_SIZE);
         let left = page.edge + 28.0 + widest_label;
-        let right = (page.width - page.edge.max(12.0)).max(left + 40.0);
+        let right = (page.width - page.edge.max(page.font.width(&last_tick.to_string(), TEXT_SIZE) * 0.7))
+            .max(left + 40.0);
         let title = page.title(title, left);
         let has_faults = scene.steps.iter().any(|step| step.kind == StepKind::Fault);
         let fault_room = if has_faults { FAULT_ROWS as f64 * FAULT_ROW_HEIGHT } else { 0.0 };
@@ -133,7 +134,7 @@ impl<'a> Sheet<'a> {
         let of_nodes = lines.iter().map(|line| line.uid);
         let coloured = in_messages.chain(of_nodes).sorted().rev().dedup().collect();
         let time = Axis::linear(first_tick as f64, (last_tick as f64).max(first_tick as f64 + 1.0), true);
-        let time = time.thinned(right - left, |label| width(label, TEXT_SIZE) + 1.5 * TEXT_SIZE);
+        let time = time.thinned(right - left, |label| page.font.width(label, TEXT_SIZE) + 1.5 * TEXT_SIZE);
         Self {
             page,
             right,
@@ -185,16 +186,12 @@ impl<'a> Sheet<'a> {
 
     fn draw_background(&self, canvas: &Canvas) {
         self.title.draw(canvas);
-        for (tick, label) in &self.time.ticks {
-            let (x, _) = self.place(*tick, 0.0);
-            canvas.line([(x, self.top), (x, self.bottom)], GRID, 0.75);
-            let x = x.min(self.page.width - width(label, TEXT_SIZE) / 2.0 - 1.0);
-            canvas.text(label, (x, self.bottom + 14.0), TEXT_SIZE, Anchor::Centre, INK);
-        }
+        let area = Area { left: self.left, top: self.top, right: self.right, bottom: self.bottom };
+        Axes::draw(canvas, area, [&self.time, &Axis::of_names(&[])], true, |_| {});
         canvas.text(
             &format!("time ({}s)", self.scene.time_unit),
             ((self.left + self.right) / 2.0, self.bottom + 35.0),
-            self.page.label_size,
+            TEXT_SIZE,
             Anchor::Centre,
             INK,
         );
@@ -305,6 +302,7 @@ impl<'a> Sheet<'a> {
             let text = uid.to_string();
             let tag_at = |share: f64| {
                 Tag::new(
+                    &self.page.font,
                     &text,
                     UID_SIZE,
                     (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1)),
@@ -328,13 +326,23 @@ impl<'a> Sheet<'a> {
         let (x, y) = self.place(step.tick as f64, self.line_of(step.node));
         if step.kind == StepKind::Term {
             let text = format!("t{}", step.status?.term()?);
-            return Some(Tag::new(&text, NOTE_SIZE, (x - 4.0 - width(&text, NOTE_SIZE) / 2.0, y - 12.0)));
+            return Some(Tag::new(
+                &self.page.font,
+                &text,
+                NOTE_SIZE,
+                (x - 4.0 - self.page.font.width(&text, NOTE_SIZE) / 2.0, y - 12.0),
+            ));
         }
         if step.kind != StepKind::Vote || self.line_spacing < 3.0 * TEXT_SIZE {
             return None;
         }
         let text = step.status?.vote()?.to_string();
-        Some(Tag::new(&text, UID_SIZE, (x - 5.0 - width(&text, UID_SIZE) / 2.0, y + 11.0)))
+        Some(Tag::new(
+            &self.page.font,
+            &text,
+            UID_SIZE,
+            (x - 5.0 - self.page.font.width(&text, UID_SIZE) / 2.0, y + 11.0),
+        ))
     }
 
     /// Draws a line at each tick with faults, and names them in the first row that has room.
@@ -344,15 +352,16 @@ impl<'a> Sheet<'a> {
         for faults in faults.chunk_by(|a, b| a.tick == b.tick) {
             let (x, _) = self.place(faults[0].tick as f64, 0.0);
             let names = faults.iter().filter_map(|fault| fault.detail.rsplit(' ').next()).join(", ");
-            let label = wrapped(&names, NOTE_SIZE, (self.right - self.left).min(300.0), 1).concat();
-            let left = (x + 4.0).min(self.right - width(&label, NOTE_SIZE));
+            let label =
+                self.page.font.wrapped(&names, NOTE_SIZE, (self.right - self.left).min(300.0), 1).concat();
+            let left = (x + 4.0).min(self.right - self.page.font.width(&label, NOTE_SIZE));
             let row = free_from.iter().position(|&free| free < left.min(x));
             let y = self.top - FAULT_ROW_HEIGHT * (FAULT_ROWS - row.unwrap_or(FAULT_ROWS)) as f64;
             let is_under_its_label = left < x;
             canvas.dashed((x, if is_under_its_label { self.top } else { y }), (x, self.bottom), MUTED, 1.0);
             if let Some(row) = row {
                 canvas.text(&label, (left, y + FAULT_ROW_HEIGHT / 2.0), NOTE_SIZE, Anchor::Left, INK);
-                free_from[row] = left + width(&label, NOTE_SIZE) + 6.0;
+                free_from[row] = left + self.page.font.width(&label, NOTE_SIZE) + 6.0;
             }
         }
     }
@@ -408,7 +417,7 @@ impl<'a> Sheet<'a> {
             }));
         }
 
-        let mut legend = Legend::default();
+        let mut legend = Legend::new(&self.page.font);
         legend.add_group(arrows, room);
         legend.add_group(signs, room);
         legend

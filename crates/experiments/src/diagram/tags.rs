@@ -1,7 +1,6 @@
 //! Small labels within a space-time diagram, on a backing that keeps the lines out of their letters.
 
-use super::canvas::{Anchor, Canvas, Point, width};
-use super::palette::{INK, PAPER};
+use ringleader_charts::{Anchor, Canvas, Font, INK, PAPER, Point};
 
 pub struct Tag {
     text: String,
@@ -12,8 +11,8 @@ pub struct Tag {
 }
 
 impl Tag {
-    pub fn new(text: &str, size: f64, centre: Point) -> Self {
-        Self { text: text.to_owned(), size, centre, half: (width(text, size) / 2.0 + 1.0, size / 2.0) }
+    pub fn new(font: &Font, text: &str, size: f64, centre: Point) -> Self {
+        Self { text: text.to_owned(), size, centre, half: (font.width(text, size) / 2.0 + 1.0, size / 2.0) }
     }
 
     /// Whether it touches a box about (x, y), given half that box's width and height.
@@ -47,7 +46,7 @@ mod tests {
 
     #[test]
     fn only_a_line_through_a_tag_crosses_it() {
-        let tag = Tag::new("7", 10.0, (50.0, 50.0));
+        let tag = Tag::new(&Font::default(), "7", 10.0, (50.0, 50.0));
         assert!(tag.is_crossed_by([(0.0, 0.0), (100.0, 100.0)]));
         assert!(!tag.is_crossed_by([(0.0, 0.0), (40.0, 40.0)]));
         assert!(!tag.is_crossed_by([(0.0, 20.0), (100.0, 120.0)]));
