@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::canvas::{Canvas, Point};
+use crate::figure::{Panel, Theory};
 use crate::legend::LegendEntry;
 use crate::looks::MARKER_RADIUS;
 use crate::marks::{BAR_OPACITY, Pen, curve_pen, intervals, theory_pen};
@@ -23,7 +24,21 @@ fn draw_sample(canvas: &Canvas, (x, y): Point, (colour, thickness, dash): Pen) {
     canvas.broken_line([(x - SAMPLE, y), (x + SAMPLE, y)], colour, thickness, dash);
 }
 
-fn series_entry(plotted: &Plotted<'_>, series: usize) -> LegendEntry {
+/// The one theory that a series' points follow, if no other series has a theory of that name. The two
+/// then share an entry.
+fn sole_theory<'a>(plotted: &Plotted<'a>, series: usize) -> Option<&'a Theory> {
+    let figure = plotted.figure;
+    let (own, others): (Vec<_>, Vec<_>) = figure.theories().partition(|theory| theory.owner == Some(series));
+    let theory = own.into_iter().dedup_by(|a, b| a.name == b.name).exactly_one().ok()?;
+    let strays = |panel: &Panel| {
+        panel.curves.iter().any(|curve| curve.series == series && curve_pen(plotted, panel, curve).is_some())
+    };
+    let is_unique = others.iter().all(|other| other.name != theory.name);
+    (is_unique && !figure.series[series].name.is_empty() && !figure.panels.iter().any(strays))
+        .then_some(theory)
+}
+
+fn series_entry<'a>(plotted: &Plotted<'a>, series: usize) -> LegendEntry {
     let (figure, look) = (plotted.figure, plotted.looks[series]);
     let name = &figure.series[series].name;
     if figure.series.len() == 1 && figure.curves().any(|curve| !curve.bars.is_empty()) {
@@ -31,10 +46,18 @@ fn series_entry(plotted: &Plotted<'_>, series: usize) -> LegendEntry {
             canvas.rectangle((x - 9.0, y - 6.0), (x + 9.0, y + 6.0), look.colour, BAR_OPACITY);
         });
     }
-    let pen = figure.panels.iter().find_map(|panel| {
-        curve_pen(plotted, panel, panel.curves.iter().find(|curve| curve.series == series)?)
-    });
-    LegendEntry::new(name, move |canvas, at| {
+    let curve_in =
+        |panel: &'a Panel| Some((panel, panel.curves.iter().find(|curve| curve.series == series)?));
+    let join =
+        figure.panels.iter().filter_map(curve_in).find_map(|(panel, curve)| curve_pen(plotted, panel, curve));
+    let (label, pen) = match sole_theory(plotted, series) {
+        Some(theory) => (
+            [name, &theory.name].into_iter().filter(|part| !part.is_empty()).join(": "),
+            Some(theory_pen(plotted, theory)),
+        ),
+        None => (name.clone(), join),
+    };
+    LegendEntry::new(&label, move |canvas, at| {
         pen.into_iter().for_each(|pen| draw_sample(canvas, at, pen));
         look.draw_marker(canvas, at, MARKER_RADIUS);
     })
@@ -42,7 +65,8 @@ fn series_entry(plotted: &Plotted<'_>, series: usize) -> LegendEntry {
 
 /// One entry for each name. If it belongs to one series among several, it carries that one's marker.
 fn theory_entries(plotted: &Plotted<'_>) -> Vec<LegendEntry> {
-    let theories = plotted.figure.theories();
+    let is_told = |theory: &Theory| theory.owner.is_some_and(|series| sole_theory(plotted, series).is_some());
+    let theories = plotted.figure.theories().filter(|theory| !is_told(theory));
     let mut entries = Vec::new();
     for first in theories.clone().unique_by(|theory| (&theory.name, theory.rank)) {
         let alike = theories.clone().filter(|other| other.name == first.name && other.rank == first.rank);
@@ -64,12 +88,10 @@ pub fn meanings(plotted: &Plotted<'_>) -> Option<String> {
     let figure = plotted.figure;
     let mut parts = Vec::new();
     let has_points = figure.points().next().is_some();
-    let has_joins =
-        figure.panels.iter().any(|panel| panel.curves.iter().any(|curve| plotted.is_joined(panel, curve)));
     let has_coloured_theory = figure.theories().any(|theory| theory.owner.is_some());
     if has_points && (has_coloured_theory || figure.theories().any(|theory| theory.name.is_empty())) {
         parts.push("points: measured");
-        parts.push(match (has_joins, has_coloured_theory) {
+        parts.push(match (plotted.has_joins(), has_coloured_theory) {
             (false, _) => "lines: theory",
             (true, true) => "solid lines: theory",
             (true, false) => "grey line: theory",

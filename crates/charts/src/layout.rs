@@ -10,7 +10,7 @@ use crate::key;
 use crate::legend::Legend;
 use crate::marks::{curve_stretches, intervals, theory_stretches};
 use crate::page::{CHART_UNITS, Footnotes, Page};
-use crate::palette::PAPER;
+use crate::palette::{FAINT, PAPER};
 use crate::picture::Picture;
 use crate::ranges::Plotted;
 use crate::tick_labels::SLANTED_ROOM;
@@ -127,9 +127,11 @@ impl<'a> Layout<'a> {
             match &self.names {
                 Names::AtEnds(labels) => labels.draw(canvas, self.frame.whole(), &self.page.font),
                 Names::Legend(legend, at) => {
-                    // The backing hides the grid.
+                    // A box hides the grid, and keeps the legend's markers from looking like data.
                     if self.frame.whole().contains((at.0, at.1 + INSET)) && legend.height > 0.0 {
-                        canvas.rectangle(*at, (at.0 + legend.width + 2.0, at.1 + legend.height), PAPER, 1.0);
+                        let corners = Area::new(*at, (legend.width + 3.0, legend.height)).corners();
+                        canvas.polygon(corners, PAPER, 1.0);
+                        canvas.rim(corners, FAINT, 0.6);
                     }
                     legend.draw(canvas, *at);
                 }

@@ -54,8 +54,13 @@ pub fn dash(index: usize) -> Dash {
 }
 
 /// The look of each series. Where their `markers_meet`, the open ones come first.
-pub fn looks(series: &[Series], markers_meet: bool) -> Vec<Look> {
-    let markers = if markers_meet { [OPEN, FILLED] } else { [FILLED, OPEN] }.concat();
+pub fn looks(series: &[Series], markers_meet: bool, has_joins: bool) -> Vec<Look> {
+    let mut open = OPEN;
+    // A plus is lost where a level line meets an error bar, so it then comes last.
+    if has_joins {
+        open[2..].rotate_left(1);
+    }
+    let markers = if markers_meet { [open, FILLED] } else { [FILLED, open] }.concat();
     let families = series.iter().map(|series| series.family).unique().collect_vec();
     let mut members = vec![0; families.len()];
     let mut looks = Vec::new();

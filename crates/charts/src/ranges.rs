@@ -27,7 +27,7 @@ impl<'a> Plotted<'a> {
         let y_axis = vertical_axis(figure, &x_axis).within(figure.y.range, figure.y.scale);
         let mut plotted = Self { figure, x_axis, y_axis, looks: Vec::new() };
         let markers_meet = figure.panels.iter().any(|panel| plotted.markers_meet(panel));
-        plotted.looks = looks(&figure.series, markers_meet);
+        plotted.looks = looks(&figure.series, markers_meet, plotted.has_joins());
         plotted
     }
 
@@ -80,6 +80,10 @@ impl<'a> Plotted<'a> {
             && curve.points.len() > 1
             && !self.figure.has_names_along_x()
             && !panel.theories.iter().filter(may_be_its_own).any(follows)
+    }
+
+    pub fn has_joins(&self) -> bool {
+        self.figure.panels.iter().any(|panel| panel.curves.iter().any(|curve| self.is_joined(panel, curve)))
     }
 
     /// Whether points of two series coincide.

@@ -42,10 +42,20 @@ impl Lettering {
     }
 }
 
+/// Whether a grid of this size has a bound that is drawn as an arrow.
+pub fn has_arrows(grid: &Grid, size: Point, font: &Font) -> bool {
+    grid.numbers().any(|number| number.may_be_higher || number.may_be_lower)
+        && Lettering::fitting(grid, square_size(grid, size), font).is_none()
+}
+
+fn square_size(grid: &Grid, (width, height): Point) -> Point {
+    (width / grid.squares.first().map_or(0, Vec::len) as f64, height / grid.squares.len() as f64)
+}
+
 /// Fills axes of this size with the grid. If there is no room for the numbers, a bound gets an arrow.
 pub fn draw(axes: &mut Axes<'_>, grid: &Grid, (width, height): Point, font: &Font) {
-    let (columns, rows) = (grid.squares.first().map_or(0, Vec::len) as f64, grid.squares.len() as f64);
-    let size = (width / columns, height / rows);
+    let size = square_size(grid, (width, height));
+    let (columns, rows) = (width / size.0, height / size.1);
     let lettering = Lettering::fitting(grid, size, font);
     // A thin line parts neighbours.
     let inset = if size.0.min(size.1) > 8.0 { 0.5 } else { 0.0 };

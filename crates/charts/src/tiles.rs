@@ -102,7 +102,7 @@ impl Tiles {
         let count = heatmap.columns.len() as f64;
         let longest_word = font.widest(heatmap.columns.iter().flat_map(|name| words(name)), TEXT_SIZE);
         let for_level_names =
-            Some(count * (longest_word + 8.0)).filter(|&width| width * columns as f64 <= CHART_UNITS);
+            Some(count * (longest_word + 8.0)).filter(|&width| width * columns as f64 <= 1.1 * CHART_UNITS);
         let wanted = for_level_names
             .unwrap_or(0.0)
             .max(count * COLUMN_WIDTH)
@@ -127,11 +127,15 @@ impl Tiles {
         let page =
             Page { width: left + in_a_row as f64 * (width + GRID_GAP) - GRID_GAP / 2.0 + page.edge, ..page };
 
+        let mut notes = heatmap.notes.clone();
+        if heatmap.grids.iter().any(|grid| squares::has_arrows(grid, (width, height), font)) {
+            notes.push("Where no number fits, an arrow marks a bound, and points to the true value.".into());
+        }
         let heading = |grid: &Grid| font.wrapped(&grid.scale.described(&grid.label), TEXT_SIZE, width, 4);
         Self {
             title: page.title(&heatmap.title, left),
             legend: legend(heatmap, &page),
-            notes: page.footnotes(&heatmap.notes),
+            notes: page.footnotes(&notes),
             page,
             in_a_row,
             x_ticks,

@@ -40,8 +40,8 @@ pub fn heatmap(shown: Shown<'_>) -> Option<Heatmap> {
         }
     }
     let bounds = (0..plot.quantities.len()).flat_map(estimates).map(|estimate| estimate.bound).unique();
-    let explained = bounds
-        .filter_map(|bound| Some(format!("{} or an arrow marks {}.", bound.mark(""), bound.meaning()?)));
+    let explained =
+        bounds.filter_map(|bound| Some(format!("{} marks {}.", bound.mark(""), bound.meaning()?)));
     let [x_label, y_label] =
         [0, 1].map(|axis| plot.labels[axis].clone().unwrap_or_else(|| parameter_label(squares.keys[axis])));
     Some(Heatmap {

@@ -41,7 +41,7 @@ mod tests {
     fn no_chart_of_the_studies_has_a_flaw_at_full_size_or_in_a_column() {
         let column = PictureSize { width: Some(85.0 * 96.0 / 25.4), height: None, font_size: Some(7.0) };
         let studies =
-            Folder::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../results")).subfolders().unwrap();
+            Folder::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../results")).subfolders().unwrap();
         assert_eq!(studies.len(), 21);
         let mut flaws = Vec::new();
         for folder in studies {

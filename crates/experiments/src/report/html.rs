@@ -85,7 +85,7 @@ fn formulas(findings: &Findings, chart: usize) -> String {
         Some((formula, conditions)) => format!("{}, {conditions}", math(formula)),
         None => math(text),
     };
-    let listed = texts.unique().map(set).join(" | ");
+    let listed = texts.unique().map(set).join("; ");
     if listed.is_empty() { listed } else { format!("Theory: {listed}.") }
 }
 

@@ -173,17 +173,15 @@ fn list_from(file: &str, items: impl ExactSizeIterator<Item = String>) -> String
 
 /// `explanation` is HTML.
 fn item(plan: &Plan, check: &Check, explanation: &str) -> String {
-    // A claim's sentence does not say of which series it speaks.
-    let series = if check.kind == CheckKind::Claim {
-        format!("<b>{}.</b> ", escape(&claims::headline(plan, check)))
-    } else {
-        String::new()
-    };
+    let (badge, evidence, caption) = (badge(check.verdict), escape(&check.evidence), caption(plan, check));
+    let caption = escape(&caption);
+    if check.kind != CheckKind::Claim {
+        return format!("<li>{badge} {evidence}<br><small>{caption}</small>{explanation}</li>\n");
+    }
+    let headline = claims::headline(plan, check);
     format!(
-        "<li>{} {series}{}<br><small>{}</small>{explanation}</li>\n",
-        badge(check.verdict),
-        escape(&check.evidence),
-        escape(&caption(plan, check))
+        "<li>{badge} <b>{}</b><br>{evidence} <small>{caption}</small>{explanation}</li>\n",
+        escape(&headline)
     )
 }
 
