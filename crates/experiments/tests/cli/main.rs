@@ -25,6 +25,7 @@ mod slurm;
 mod standing;
 mod stored;
 mod sweeps;
+mod transcripts;
 mod verdicts;
 mod version_1;
 mod version_2;
