@@ -1,11 +1,13 @@
 //! Reading users' text, and quoting it safely.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
 use bytesize::ByteSize;
+use itertools::Itertools;
 
 use super::error::{At, Result, refuse};
 
@@ -45,6 +47,32 @@ pub fn shortened(text: &str, length: usize) -> String {
         kept.push('…');
     }
     kept.into_iter().collect()
+}
+
+/// Each of the different `texts`, cut to about `length` characters. Those that would then read alike lose
+/// their common start instead, so they still differ.
+pub fn shortened_apart(texts: &[&str], length: usize) -> Vec<String> {
+    let mut short = texts.iter().map(|text| shortened(text, length)).collect_vec();
+    let by_start = (0..texts.len()).into_group_map_by(|&index| short[index].clone());
+    for alike in by_start.into_values().filter(|alike| alike.len() > 1) {
+        let sorted = alike.into_iter().sorted_by_key(|&index| texts[index]).collect_vec();
+        for (place, &index) in sorted.iter().enumerate() {
+            let text = texts[index];
+            let neighbours =
+                [place.wrapping_sub(1), place + 1].into_iter().filter_map(|place| sorted.get(place));
+            let common =
+                |&other: &usize| text.chars().zip(texts[other].chars()).take_while(|(a, b)| a == b).count();
+            let differs_from = neighbours.map(common).max().unwrap_or(0);
+            let ending: String = text.chars().skip(differs_from.saturating_sub(length / 2)).collect();
+            short[index] = shortened(&format!("…{ending}"), length);
+        }
+    }
+    // Texts that differ in several places far apart may still read alike.
+    let repeated: HashSet<String> = short.iter().duplicates().cloned().collect();
+    for (index, text) in short.iter_mut().enumerate().filter(|(_, text)| repeated.contains(*text)) {
+        *text = format!("{} #{}", shortened(text, length - 8), index + 1);
+    }
+    short
 }
 
 /// `text` as a CSV field that a spreadsheet will not run as a formula.

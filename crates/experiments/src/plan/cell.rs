@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use ringleader_algorithms::internal::{Arrangement, Breach, Crash, Instance, Setting, Start, Variant};
 use ringleader_algorithms::{Grant, Initiators};
@@ -10,9 +11,12 @@ use ringleader_sim_core::Tick;
 
 use crate::base::format::Format;
 use crate::base::seed::{Hex, trial_seed};
-use crate::base::text::{shell_word, shortened};
+use crate::base::text::{shell_word, shortened, shortened_apart};
 use crate::config::{Key, Mode, SearchOver};
 use crate::graph::Node;
+
+/// The characters that a value may take in a label.
+pub(super) const LONGEST_VALUE: usize = 48;
 
 /// One value for every parameter. Its trials differ only in their seeds.
 #[derive(Clone)]
@@ -41,6 +45,8 @@ pub struct Cell {
     pub(super) experiment_seed: u64,
     /// Its parameter columns, by key.
     pub(super) values: Vec<Arc<str>>,
+    /// Short names for those values that are too long for a label. They differ wherever the values do.
+    pub(super) nicknames: Vec<(Key, Arc<str>)>,
     /// The optional keys and the budgets that are not at their defaults.
     pub(super) changed_keys: Vec<Key>,
     /// The names and places of its nodes, if they come from a graph file.
@@ -53,6 +59,11 @@ impl Cell {
     /// A parameter's value, as its column gives it.
     pub fn value(&self, key: Key) -> &str {
         &self.values[key as usize]
+    }
+
+    /// The short name of a parameter's value, if that is too long for a label.
+    pub(super) fn nickname(&self, key: Key) -> Option<&str> {
+        self.nicknames.iter().find(|(named, _)| *named == key).map(|(_, name)| &**name)
     }
 
     /// Whether an optional key or a budget differs from its default here.
@@ -169,7 +180,7 @@ impl Cell {
     pub fn describe(&self, keys: impl IntoIterator<Item = Key>) -> String {
         keys.into_iter()
             .filter(|&key| !matches!(self.value(key), "" | "auto"))
-            .map(|key| phrase(key, self.value(key)))
+            .map(|key| phrase(key, self.nickname(key).unwrap_or(self.value(key))))
             .join(", ")
     }
 
@@ -236,12 +247,26 @@ impl Cell {
 
 /// A parameter in words: the value alone, where that is clear.
 pub fn phrase(key: Key, value: &str) -> String {
-    let value = shortened(value, 48);
+    let value = shortened(value, LONGEST_VALUE);
     if key == Key::Faults && value != "none" {
         return value;
     }
     let is_clear_alone = matches!(key, Key::Algorithm | Key::Topology | Key::Delay | Key::Mode);
     if is_clear_alone { value } else { format!("{} = {value}", key.name()) }
+}
+
+/// Gives each long value a short name that no other value has.
+pub(super) fn give_nicknames(cells: &mut [Cell]) {
+    for &key in Key::ALL {
+        let is_long = |cell: &Cell| cell.value(key).chars().nth(LONGEST_VALUE).is_some();
+        let long: IndexSet<Arc<str>> =
+            cells.iter().filter(|cell| is_long(cell)).map(|cell| cell.values[key as usize].clone()).collect();
+        let names = shortened_apart(&long.iter().map(|value| &**value).collect_vec(), LONGEST_VALUE);
+        for cell in cells.iter_mut().filter(|cell| is_long(cell)) {
+            cell.nicknames
+                .extend(long.get_index_of(cell.value(key)).map(|index| (key, names[index].as_str().into())));
+        }
+    }
 }
 
 /// The keys that differ among `cells`, leaving out those that only follow n.

@@ -174,6 +174,7 @@ impl<'a> Combination<'a> {
         let has_formula_for_k =
             matches!(draft.k, Count::Formula(_)) && !matches!(setting.initiators, Initiators::Nodes(_));
         Ok(Cell {
+            nicknames: Vec::new(),
             index,
             sweep: self.sweep_index,
             format: self.experiment.format,

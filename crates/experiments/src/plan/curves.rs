@@ -1,12 +1,12 @@
 //! Divides the cells of a chart among its panels and its curves.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::cell::{Cell, phrase, varying_keys};
-use crate::base::text::shortened;
+use super::cell::{Cell, LONGEST_VALUE, phrase, varying_keys};
+use crate::base::text::shortened_apart;
 use crate::config::{Experiment, Key, Panels, Plot, PlotKind, SeriesKey};
 
 /// More curves than this are divided among panels, if two things vary and the plot leaves it open.
@@ -64,9 +64,13 @@ impl ChartCells<'_> {
         for cell in self.cells {
             groups.entry(self.values(cell, keys)).or_default().push(cell.index);
         }
+        // Long names of sweeps are cut short, so that they still differ.
+        let sweeps = self.experiment.sweeps.iter().map(|sweep| sweep.name.as_str()).collect_vec();
+        let short_names = shortened_apart(&sweeps, LONGEST_VALUE);
+        let sweeps: HashMap<&str, String> = sweeps.into_iter().zip(short_names).collect();
         groups
             .into_iter()
-            .map(|(values, cells)| (label(keys, &values), cells.into_iter().unique().collect()))
+            .map(|(values, cells)| (label(keys, &values, &sweeps), cells.into_iter().unique().collect()))
             .collect()
     }
 
@@ -124,16 +128,16 @@ impl ChartCells<'_> {
         if is_file && self.shows_size && self.plot.series.is_none() {
             return "files";
         }
-        cell.curve_value(key)
+        cell.nickname(key).unwrap_or(cell.curve_value(key))
     }
 }
 
-fn label(keys: &[SeriesKey], values: &[String]) -> String {
+fn label(keys: &[SeriesKey], values: &[String], sweeps: &HashMap<&str, String>) -> String {
     let mut parts = Vec::new();
     for (&key, value) in keys.iter().zip(values) {
         if !value.is_empty() {
             parts.push(match key {
-                SeriesKey::Sweep => shortened(value, 48),
+                SeriesKey::Sweep => sweeps[value.as_str()].clone(),
                 SeriesKey::Parameter(key) => phrase(key, value),
             });
         }

@@ -126,7 +126,7 @@ impl Plan {
         for &key in varying_keys {
             let value = if key == Key::K { k_rule } else { cell.curve_value(key) };
             if !matches!(key, Key::Algorithm | Key::N) && !matches!(value, "" | "auto") {
-                parts.push(phrase(key, value));
+                parts.push(phrase(key, cell.nickname(key).unwrap_or(value)));
             }
         }
         parts.join(", ")

@@ -67,7 +67,8 @@ pub struct Plan {
 impl Plan {
     /// Plans an experiment, or says why it cannot run.
     pub fn new(experiment: Experiment, mut networks: Networks<'_>, strictness: Strictness) -> Result<Self> {
-        let Grid { cells, skipped, .. } = Grid::of(&experiment, &mut networks, strictness)?;
+        let Grid { mut cells, skipped, .. } = Grid::of(&experiment, &mut networks, strictness)?;
+        cell::give_nicknames(&mut cells);
         check_trial_count(&experiment, &cells)?;
         let has_column = |&key: &Key| !key.is_optional() || cells.iter().any(|cell| cell.changes(key));
         let keys = Key::ALL.iter().copied().filter(has_column).collect();
