@@ -309,7 +309,7 @@ impl Axis {
             _ if !self.is_log() || label.is_empty() => label.to_owned(),
             Some(start)
                 if start.rsplit_once(" (").is_some_and(|(_, unit)| unit.chars().all(char::is_alphabetic))
-                    && !start.contains(" / ") =>
+                    && !start.contains(['/', ';']) =>
             {
                 format!("{start}, log\u{a0}scale)")
             }

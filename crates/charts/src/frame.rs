@@ -87,7 +87,9 @@ impl<'a> Frame<'a> {
         let mut x_ticks = TickLabels::new(&plotted.x_axis, width_of(left, right, gap), font);
         for _ in 0..3 {
             let (before, after) = x_ticks.overhang;
-            left = left.max(page.edge + before);
+            // The label of y runs past the names under any upper row.
+            let taken = if rows > 1.0 { y_label.len() as f64 * LINE_HEIGHT } else { 0.0 };
+            left = left.max(page.edge + taken + before);
             right = right.min(page.width - page.edge - after);
             if after > 0.0 {
                 gap = gap.max(before + after + 8.0);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::canvas::{Canvas, Point};
-use crate::figure::{Panel, Theory};
+use crate::figure::{Curve, Panel, Theory};
 use crate::legend::LegendEntry;
 use crate::looks::MARKER_RADIUS;
 use crate::marks::{BAR_OPACITY, Pen, curve_pen, intervals, theory_pen};
@@ -63,10 +63,19 @@ fn series_entry<'a>(plotted: &Plotted<'a>, series: usize) -> LegendEntry {
     })
 }
 
+/// Whether a sample of its line would stand for this theory's name and no other.
+fn is_identifiable(plotted: &Plotted<'_>, theory: &Theory) -> bool {
+    let of_its_rank = plotted.figure.theories().filter(|other| other.rank == theory.rank);
+    let is_the_only_name = of_its_rank.clone().all(|other| other.name == theory.name);
+    is_the_only_name
+        || of_its_rank.clone().all(|other| (other.name == theory.name) == (other.owner == theory.owner))
+}
+
 /// One entry for each name. If it belongs to one series among several, it carries that one's marker.
 fn theory_entries(plotted: &Plotted<'_>) -> Vec<LegendEntry> {
     let is_told = |theory: &Theory| theory.owner.is_some_and(|series| sole_theory(plotted, series).is_some());
-    let theories = plotted.figure.theories().filter(|theory| !is_told(theory));
+    let theories =
+        plotted.figure.theories().filter(|theory| !is_told(theory) && is_identifiable(plotted, theory));
     let mut entries = Vec::new();
     for first in theories.clone().unique_by(|theory| (&theory.name, theory.rank)) {
         let alike = theories.clone().filter(|other| other.name == first.name && other.rank == first.rank);
@@ -89,7 +98,10 @@ pub fn meanings(plotted: &Plotted<'_>) -> Option<String> {
     let mut parts = Vec::new();
     let has_points = figure.points().next().is_some();
     let has_coloured_theory = figure.theories().any(|theory| theory.owner.is_some());
-    if has_points && (has_coloured_theory || figure.theories().any(|theory| theory.name.is_empty())) {
+    if has_points
+        && (has_coloured_theory
+            || figure.theories().any(|theory| theory.name.is_empty() || !is_identifiable(plotted, theory)))
+    {
         parts.push("points: measured");
         parts.push(match (plotted.has_joins(), has_coloured_theory) {
             (false, _) => "lines: theory",
@@ -109,10 +121,18 @@ pub fn meanings(plotted: &Plotted<'_>) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(";  "))
 }
 
-/// A sentence about the points that the axes' ranges cut off, if there are any.
+/// A sentence about the data that the axes' ranges cut off, if there is any.
 pub fn cut_off(plotted: &Plotted<'_>) -> Option<String> {
+    let is_cut = |curve: &Curve| {
+        let mut bars = curve.bars.iter().filter(|bar| bar.height > 0.0);
+        bars.any(|bar| !plotted.shows(((bar.left + bar.right) / 2.0, bar.height)))
+            || curve
+                .steps
+                .iter()
+                .any(|&(x, share)| !plotted.x_axis.shows(x) || (share > 0.0 && !plotted.y_axis.shows(share)))
+    };
     match plotted.figure.points().filter(|point| !plotted.shows(point.at)).count() {
-        0 => None,
+        0 => plotted.figure.curves().any(is_cut).then(|| "Part of the data lies beyond the axes.".to_owned()),
         1 => Some("1 point lies beyond the axes.".to_owned()),
         count => Some(format!("{count} points lie beyond the axes.")),
     }

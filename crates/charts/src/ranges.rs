@@ -57,7 +57,10 @@ impl<'a> Plotted<'a> {
     /// The places of a line's points, in stretches that may each be joined.
     pub fn stretches(&self, series: Option<usize>, points: &[Point]) -> Vec<Vec<Point>> {
         let is_apart = |&(x, y): &Point| self.x_axis.sets_apart(x) || self.y_axis.sets_apart(y);
-        let joins = |a: &Point, b: &Point| !self.figure.has_names_along_x() && !is_apart(a) && !is_apart(b);
+        let is_a_function = points.iter().tuple_windows().all(|(a, b)| a.0 != b.0 || a.1 == b.1);
+        let joins = |a: &Point, b: &Point| {
+            is_a_function && !self.figure.has_names_along_x() && !is_apart(a) && !is_apart(b)
+        };
         let placed = |stretch: &[Point]| stretch.iter().map(|&point| self.place_of(series, point)).collect();
         points.chunk_by(joins).map(placed).collect()
     }
@@ -154,7 +157,8 @@ fn vertical_axis(figure: &Figure, x_axis: &Axis) -> Axis {
     }
     let points = figure.points().filter(|point| x_axis.shows(point.at.0));
     let mut ys = points.clone().map(|point| point.at.1).collect_vec();
-    let heights = figure.curves().flat_map(|curve| &curve.bars).map(|bar| bar.height);
+    let bars = figure.curves().flat_map(|curve| &curve.bars);
+    let heights = bars.filter(|bar| x_axis.shows(bar.left) || x_axis.shows(bar.right)).map(|bar| bar.height);
     let scale = if heights.clone().next().is_some() && !wants_log { Scale::Linear } else { figure.y.scale };
     ys.extend(heights.filter(|&height| !wants_log || height > 0.0));
 

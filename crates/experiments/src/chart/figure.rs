@@ -4,15 +4,11 @@ use itertools::Itertools;
 use ringleader_charts::{AxisOptions, Figure, Panel, Series};
 
 use super::curves::{Bins, Trace};
-use super::labels::shared_label;
+use super::labels::{names_along_an_axis, shared_label};
 use super::shown::Shown;
 use super::{curves, notes, theories};
-use crate::base::text::shortened;
 use crate::config::PlotKind;
 use crate::plan::printed;
-
-/// The characters that a name may take along an axis.
-pub const LONGEST_NAME: usize = 36;
 
 pub fn figure(shown: Shown<'_>) -> Figure {
     let chart = shown.chart();
@@ -53,7 +49,7 @@ pub fn figure(shown: Shown<'_>) -> Figure {
     Figure {
         title: chart.heading().to_owned(),
         x: AxisOptions {
-            names: chart.legend.categories.values().map(|name| shortened(name, LONGEST_NAME)).collect(),
+            names: names_along_an_axis(chart.legend.categories.values()),
             gaps: shown.cells().filter(is_a_gap).filter_map(|cell| shown.x(cell)).collect(),
             ..options(0, printed(&plot.x))
         },

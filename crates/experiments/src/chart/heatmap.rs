@@ -3,11 +3,9 @@
 use itertools::Itertools;
 use ringleader_charts::{Axis, Gap, GapMark, Grid, Heatmap, Number};
 
-use super::figure::LONGEST_NAME;
-use super::labels::parameter_label;
+use super::labels::{names_along_an_axis, parameter_label};
 use super::notes::{self, Absence};
 use super::shown::Shown;
-use crate::base::text::shortened;
 use crate::config::LegendPlace;
 use crate::plan::printed_quantity;
 
@@ -15,10 +13,7 @@ use crate::plan::printed_quantity;
 pub fn heatmap(shown: Shown<'_>) -> Option<Heatmap> {
     let chart = shown.chart();
     let (plot, squares) = (&chart.plot, chart.squares.as_ref()?);
-    let [columns, rows] = squares
-        .values
-        .each_ref()
-        .map(|values| values.iter().map(|value| shortened(value, LONGEST_NAME)).collect_vec());
+    let [columns, rows] = squares.values.each_ref().map(|values| names_along_an_axis(values.iter()));
     let estimates = |z: usize| shown.cells().filter_map(move |cell| shown.data(cell).ys[z].measured);
 
     let mut grids = Vec::new();
@@ -52,7 +47,7 @@ pub fn heatmap(shown: Shown<'_>) -> Option<Heatmap> {
         rows,
         grids,
         has_legend: plot.legend != LegendPlace::Hidden,
-        notes: explained.chain(notes::survivors(shown)).collect(),
+        notes: explained.chain(notes::on_sampling(shown)).collect(),
         size: plot.size,
         font: chart.font.clone(),
     })

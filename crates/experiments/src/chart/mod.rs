@@ -26,11 +26,16 @@ pub fn picture(plan: &Plan, index: usize, results: &[CellResult]) -> Picture {
     }
 }
 
+/// What the same chart says of why its values may not be typical.
+pub fn notes_on_sampling(plan: &Plan, index: usize, results: &[CellResult]) -> Vec<String> {
+    notes::on_sampling(Shown { plan, index, results })
+}
+
 #[cfg(test)]
 mod tests {
     use std::path::Path;
 
-    use ringleader_algorithms::internal::Catalogue;
+    use ringleader_algorithms::internal::built_in;
     use ringleader_charts::{Figure, Heatmap, PictureSize};
 
     use super::*;
@@ -45,7 +50,7 @@ mod tests {
         assert_eq!(studies.len(), 21);
         let mut flaws = Vec::new();
         for folder in studies {
-            let stored = Stored::open(&folder, &Catalogue::default()).unwrap();
+            let stored = Stored::open(&folder, &built_in()).unwrap();
             let findings = reanalyse(&stored, true).unwrap().findings;
             for (index, chart) in stored.plan.charts.iter().enumerate() {
                 let shown = Shown { plan: &stored.plan, index, results: &findings.cells };

@@ -1,5 +1,7 @@
 //! The sentences at a chart's foot: what it leaves out, and what is only a bound.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -10,8 +12,8 @@ use crate::analysis::Bound;
 use crate::base::expression::{Expression, Quantile};
 use crate::base::number::percent;
 use crate::base::text::counted;
-use crate::config::PlotKind;
-use crate::plan::FAILED;
+use crate::config::{Goal, Mode, PlotKind};
+use crate::plan::{Cell, FAILED, varying_keys};
 
 /// The most series that one sentence names.
 const MOST_NAMED: usize = 4;
@@ -51,7 +53,8 @@ impl Absence {
 
 pub fn of_figure(shown: Shown<'_>, traces: &[&Trace]) -> Vec<String> {
     let mut notes = left_out(shown);
-    notes.extend(survivors(shown));
+    notes.extend(on_sampling(shown));
+    notes.extend(pooled(shown));
     notes.extend(bounds(shown, traces));
     notes
 }
@@ -88,8 +91,45 @@ fn listed(parts: &[String]) -> String {
     }
 }
 
+/// Sentences on why the values may not be typical of all trials.
+pub fn on_sampling(shown: Shown<'_>) -> Vec<String> {
+    let goal_of = |cell: usize| match shown.plan.cells[cell].mode {
+        Mode::Search(Goal::Worst, _) => Some("the costliest run that it found"),
+        Mode::Search(Goal::Best, _) => Some("the cheapest run that it found"),
+        Mode::Search(Goal::Failure, _) => Some("the run at which it ended"),
+        Mode::Sample | Mode::Enumerate | Mode::Explore(_) => None,
+    };
+    let searches = shown
+        .cells()
+        .filter_map(goal_of)
+        .unique()
+        .map(|run| format!("A search shows {run}, and no typical one."));
+    searches.chain(survivors(shown)).collect()
+}
+
+/// A sentence, if one series has different values at one x.
+fn pooled(shown: Shown<'_>) -> Option<String> {
+    let chart = shown.chart();
+    if chart.plot.kind != PlotKind::Line {
+        return None;
+    }
+    let mean_of = |cell: &Cell| shown.data(cell.index).ys[0].measured.map(|estimate| estimate.mean.to_bits());
+    let mut keys = BTreeSet::new();
+    for ((_, series), (_, panel)) in chart.series.iter().cartesian_product(&chart.panels) {
+        let cells = series.iter().filter(|cell| panel.contains(cell));
+        let by_x = cells
+            .filter_map(|&cell| Some((shown.x(cell)?.to_bits(), &shown.plan.cells[cell])))
+            .into_group_map();
+        for cells in by_x.values().filter(|cells| !cells.iter().map(|cell| mean_of(cell)).all_equal()) {
+            keys.extend(varying_keys(cells));
+        }
+    }
+    let names = keys.iter().map(|key| key.name()).join(" or ");
+    (!keys.is_empty()).then(|| format!("Points of one series at the same x differ in {names}."))
+}
+
 /// A sentence, if some values come from only the successful part of a cell's elections.
-pub fn survivors(shown: Shown<'_>) -> Option<String> {
+fn survivors(shown: Shown<'_>) -> Option<String> {
     let plot = &shown.chart().plot;
     let counts_failures = |expression: &Expression| expression.uses(FAILED);
     let counts_all = match plot.kind {

@@ -10,7 +10,8 @@ use crate::analysis::{Check, CheckKind, Estimate, Findings, Verdict};
 use crate::base::expression::Quantity;
 use crate::base::number::significant;
 use crate::base::text::counted;
-use crate::config::PlotKind;
+use crate::chart;
+use crate::config::{Mode, PlotKind};
 use crate::plan::{Cell, Plan, printed_quantity, varying_keys};
 
 /// The most claims that the sentence spells out.
@@ -75,7 +76,7 @@ fn claims(plan: &Plan, findings: &Findings) -> Option<String> {
     Some(format!("{tally}{lead} {}.", named.join("; ")))
 }
 
-/// The least and the greatest value of the main chart, and the cells that have them.
+/// The least and the greatest value of the main chart's first quantity, and the cells that have them.
 fn extremes(plan: &Plan, findings: &Findings) -> Option<String> {
     let plot = &plan.charts.first()?.plot;
     let is_distribution = matches!(plot.kind, PlotKind::Histogram | PlotKind::Cdf);
@@ -92,11 +93,12 @@ fn extremes(plan: &Plan, findings: &Findings) -> Option<String> {
         format!("{} ({})", figure(estimate), cell.describe(keys.iter().copied()))
     };
     let name = printed_quantity(quantity);
-    let subject =
-        if quantity.quantile.is_some() { format!("The {name}") } else { format!("On average, {name}") };
-    Some(if figure(least.1) == figure(most.1) {
-        format!("{subject} is {} in {}.", figure(least.1), counted(values.len() as u64, "cell"))
+    let is_a_mean = |&(cell, _): &(&Cell, Estimate)| matches!(cell.mode, Mode::Sample | Mode::Enumerate);
+    let kind = if quantity.quantile.is_none() && values.iter().all(is_a_mean) { "mean" } else { "value" };
+    let range = if figure(least.1) == figure(most.1) {
+        format!("The {kind} of “{name}” is {}.", figure(least.1))
     } else {
-        format!("{subject} runs from {} to {}.", told(least), told(most))
-    })
+        format!("The {kind} of “{name}” runs from {} to {}.", told(least), told(most))
+    };
+    Some([range].into_iter().chain(chart::notes_on_sampling(plan, 0, &findings.cells)).join(" "))
 }

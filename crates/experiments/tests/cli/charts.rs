@@ -128,6 +128,44 @@ fn what_is_left_out_is_said_on_the_chart() {
     assert_says(&chart_of(sweep, "kind = 'heatmap'\nz = 'time'"), "every election failed");
     assert!(!chart_of(sweep, "y = 'failed'").join(" ").to_lowercase().contains("left out"));
     assert_says(&chart_of(sweep, "y = 'failed'\nx_range = [4, 10]"), "2 points lie beyond the axes.");
+    for kind in ["cdf", "histogram"] {
+        let plot = format!("kind = '{kind}'\nx = 'time'\nx_range = [0, 10]");
+        assert_says(&chart_of(sweep, &plot), "Part of the data lies beyond the axes.");
+    }
+}
+
+#[test]
+fn long_names_keep_the_part_in_which_they_differ() {
+    let start = "1000: crash(leader); 2000: restart(all); 3000: crash(leader); 4000:";
+    let sweep = format!(
+        "algorithm = 'raft'\nn = 3\nrepetitions = 2\nfaults = ['{start} heal', '{start} crash(all)']"
+    );
+    for plot in ["y = 'elections'", "y = 'elections'\nx = 'faults'"] {
+        let texts = chart_of(&sweep, plot);
+        assert_says(&texts, "4000: heal");
+        assert_says(&texts, "4000: crash(all)");
+    }
+}
+
+#[test]
+fn a_series_that_hides_a_parameter_says_so_and_has_no_zigzag() {
+    let sweep =
+        "algorithm = 'chang-roberts'\nn = [4, 8, 16]\nuids = ['ascending', 'descending']\nrepetitions = 1";
+    let desk = Desk::with(&format!("[sweep]\n{sweep}\n[plot]\nname = 'p'\nseries = 'algorithm'"));
+    desk.ok("run e.toml");
+    let svg = desk.read("results/e/p.svg");
+    assert_says(&texts(&svg), "Points of one series at the same x differ in uids.");
+    assert!(
+        svg.lines().filter(|line| line.starts_with("<polyline")).all(|line| line.matches(',').count() == 2)
+    );
+}
+
+#[test]
+fn a_legend_has_no_key_that_could_mean_two_formulas() {
+    let sweep = "algorithm = ['chang-roberts', 'le-lann']\nn = [4, 8]\nrepetitions = 2";
+    let texts = chart_of(sweep, "panels = 'algorithm'");
+    assert_says(&texts, "lines: theory");
+    assert!(!texts.iter().any(|text| text.contains('·')), "{texts:?}");
 }
 
 #[test]

@@ -114,7 +114,26 @@ fn the_page_opens_with_the_question_the_answer_and_the_main_chart() {
     assert!(opening(&refuted).contains("class=\"answer\">The claim fails: O(n) messages"));
     assert!(opening(&refuted).contains("does not establish the author's answer"));
     let unasked = page_of(0, &format!("{LE_LANN}n = [4, 8]"));
-    assert!(opening(&unasked).contains("election messages runs from 16 (n = 4) to 64 (n = 8)."));
+    assert!(
+        opening(&unasked).contains("The mean of “election messages” runs from 16 (n = 4) to 64 (n = 8).")
+    );
+}
+
+#[test]
+fn the_answer_says_when_its_figures_are_not_of_typical_trials() {
+    let searched = page_of(
+        0,
+        "[sweep]\nalgorithm = 'chang-roberts'\nn = 4\nmode = 'search(worst,200)'\nrepetitions = 1",
+    );
+    assert!(
+        opening(&searched)
+            .contains("The value of “election messages” is 10. A search shows the costliest run")
+    );
+    let lossy = page_of(
+        0,
+        &format!("{LE_LANN}n = 8\nloss = 0.01\nbeyond_assumptions = true\nrepetitions = 50\n[plot]"),
+    );
+    assert!(opening(&lossy).contains("Failed elections are left out: up to"));
 }
 
 #[test]
