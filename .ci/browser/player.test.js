@@ -64,7 +64,7 @@ test("every kind of run plays to its end, with the count of its row", async (con
   for (const command of [
     "ringleader sim --algorithm floodmax --topology grid --n 9",
     "ringleader sim --algorithm floodmax-opt --topology 'gnp(0.3)' --n 12 --delay 'uniform(1,9)'",
-    "ringleader sim --algorithm echo-extinction --topology binary-tree --n 15 --loss 0.05",
+    "ringleader sim --algorithm echo-extinction --topology binary-tree --n 15 --loss 0.05 --beyond-assumptions",
     "ringleader sim --algorithm chang-roberts --n 6 --crash 'leader(1)'",
     "ringleader sim --algorithm le-lann --n 1",
     counterexample.command,
