@@ -18,9 +18,7 @@ const ROUNDING_TOLERANCE: f64 = 1e-7;
 #[derive(Clone, Debug)]
 pub struct ChartData {
     /// The mean of the chart's x.
-    pub x: Option<f64>,
-    /// The same with its interval.
-    pub x_estimate: Option<Estimate>,
+    pub x: Option<Estimate>,
     /// What that mean is, and what the `values` are, where trials were cut short.
     pub x_bound: Bound,
     /// For a line chart, one for each y; for a heatmap, one for each z.
@@ -129,7 +127,7 @@ impl<'p> ChartTally<'p> {
             ys.push(YValue { measured, unsupported: None, theory });
         }
 
-        let x_estimate = self.x.estimate(cell.coverage, cell.statistics);
+        let x = self.x.estimate(cell.coverage, cell.statistics);
         let values = self.x.take_values();
         let (distribution, formulas) = if self.uses_formulas && !values.is_empty() {
             let (distribution, text) = predicted_distribution(&mut self.x, cell.theory);
@@ -138,8 +136,7 @@ impl<'p> ChartTally<'p> {
             (Vec::new(), self.y_columns.iter().map(|columns| columns.wording(cell)).collect())
         };
         ChartData {
-            x: self.x.mean(),
-            x_estimate,
+            x,
             x_bound: self.x.cut_short.of_mean(),
             ys,
             values,

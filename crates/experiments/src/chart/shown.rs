@@ -27,7 +27,7 @@ impl<'a> Shown<'a> {
         let names = &self.chart().legend.categories;
         match self.chart().category {
             Some(key) => names.get_index_of(self.plan.cells[cell].value(key)).map(|place| place as f64),
-            None => self.data(cell).x,
+            None => self.data(cell).x.map(|estimate| estimate.mean),
         }
     }
 

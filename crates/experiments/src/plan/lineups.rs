@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Plan;
-use super::cell::{Cell, phrase};
+use super::cell::{Cell, LONGEST_VALUE, phrase};
 use crate::base::limits;
 use crate::base::text::shortened;
 use crate::config::{Experiment, Key, Mode};
@@ -121,7 +121,7 @@ impl Plan {
     fn series_label(&self, cell: &Cell, k_rule: &str, varying_keys: &[Key]) -> String {
         let mut parts = Vec::new();
         if self.experiment.sweeps.len() > 1 {
-            parts.push(shortened(self.sweep_name(cell), 48));
+            parts.push(shortened(self.sweep_name(cell), LONGEST_VALUE));
         }
         for &key in varying_keys {
             let value = if key == Key::K { k_rule } else { cell.curve_value(key) };

@@ -83,7 +83,7 @@ fn extremes(plan: &Plan, findings: &Findings) -> Option<String> {
     let quantity = if is_distribution { &Quantity::mean(plot.x.clone()) } else { &plot.quantities[0] };
     let value_of = |cell: &Cell| {
         let data = findings.cells[cell.index].chart_data.get(&0)?;
-        if is_distribution { data.x_estimate } else { data.ys[0].measured }
+        if is_distribution { data.x } else { data.ys[0].measured }
     };
     let values = plan.cells.iter().filter_map(|cell| Some((cell, value_of(cell)?))).collect_vec();
     let keys = varying_keys(&values.iter().map(|&(cell, _)| cell).collect_vec());

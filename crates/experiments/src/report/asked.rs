@@ -70,7 +70,7 @@ fn plotted(plan: &Plan, findings: &Findings) -> Vec<Values> {
             all.push(values_of(plan, findings, y, drawn));
         }
         if has_x && reads_a_measure(&plot.x) {
-            let drawn = |result: &CellResult| result.chart_data.get(&index)?.x_estimate;
+            let drawn = |result: &CellResult| result.chart_data.get(&index)?.x;
             all.push(values_of(plan, findings, &Quantity::mean(plot.x.clone()), drawn));
         }
     }
